@@ -54,6 +54,15 @@ class Game:
 
 def shipped_games() -> dict[str, Game]:
     """Every game under games/, by name. Files with the same stem are twins."""
-    rl = {path.stem: RuleBookSource(path) for path in shipped("games/rl").glob("*.rl")}
-    cc = {path.stem: OpenSpielSource(path) for path in shipped("games/openspiel").glob("*.cc")}
+    return _games_in(shipped("games"))
+
+
+def published_games() -> dict[str, Game]:
+    """The versions that take their namesakes' place under the `published_games` difference."""
+    return _games_in(shipped("games/as-published"))
+
+
+def _games_in(folder: Path) -> dict[str, Game]:
+    rl = {path.stem: RuleBookSource(path) for path in folder.glob("rl/*.rl")}
+    cc = {path.stem: OpenSpielSource(path) for path in folder.glob("openspiel/*.cc")}
     return {name: Game(name, rl.get(name), cc.get(name)) for name in sorted(rl | cc)}

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.games import Framework
+from gamefuzz.profiles import Difference, Differences
 
 
 class Bounds(StrEnum):
@@ -45,9 +47,35 @@ class Variant:
     """Flags that are part of the variant. Only its own entry in a config overrides them."""
     stock: bool = False
     """Runs the fuzzer of rlc's standard library in place of a generated driver."""
+    differences: Differences = frozenset()
+    """The departures from the thesis's text that it is built and timed with."""
+
+    @property
+    def possible_differences(self) -> Differences:
+        """Those that apply to it. The ones in a driver apply only to the thesis's six."""
+        possible = {Difference.PROCESS_TIME, _SANITIZER_DIFFERENCE[self.framework]}
+        if any(self.name == variant.name for variant in THESIS_VARIANTS):
+            possible |= _DRIVER_DIFFERENCES[self.framework]
+            if self.framework is _OS and not self.available_only:
+                possible.add(Difference.UNCHECKED_ACTIONS)
+        return frozenset(possible)
+
+    def with_differences(self, differences: Differences) -> "Variant":
+        """This variant with those of the differences that apply to it."""
+        return replace(self, differences=differences & self.possible_differences)
+
+    def sanitizer(self, asked: Sanitizer) -> Sanitizer:
+        """What its game is compiled with, in an experiment that asks for this sanitizer."""
+        return Sanitizer.ADDRESS if Difference.OPENSPIEL_ASAN in self.differences else asked
 
 
 _RL, _OS = Framework.RULEBOOK, Framework.OPENSPIEL
+_SANITIZER_DIFFERENCE = {_RL: Difference.RULEBOOK_ASAN_RUNTIME, _OS: Difference.OPENSPIEL_ASAN}
+_READING = {Difference.END_AT_ILLEGAL, Difference.CHUNKED_READER}
+_DRIVER_DIFFERENCES = {
+    _RL: {*_READING, Difference.UNREAD_TAIL, Difference.PICK_BY_NAME},
+    _OS: {*_READING, Difference.COSTLY_EXEC},
+}
 
 THESIS_VARIANTS = (
     Variant(

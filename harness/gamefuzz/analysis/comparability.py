@@ -17,6 +17,7 @@ def _setup(grid: Grid) -> dict[str, str]:
     manifest, config = grid.manifest, grid.manifest.config
     setup = {
         "machine": _machines(grid),
+        "profile": config.profile_text,
         "cap": f"{config.cap_seconds:g} s",
         "sanitizer": str(config.sanitizer),
         "hang limit": f"{config.hang_limit_seconds:g} s",
@@ -26,7 +27,7 @@ def _setup(grid: Grid) -> dict[str, str]:
     }
     for label, entry in config.variants.items():
         flags = [f"-{name}={value}" for name, value in sorted(entry.libfuzzer.items())]
-        setup[f"set-up of {label}"] = " ".join([entry.variant, *flags])
+        setup[f"set-up of {label}"] = " ".join([entry.variant, *flags, *entry.differences])
     for target in manifest.targets:
         setup[f"{target.engine} command of {target.variant}"] = " ".join(target.engine_flags)
     return setup

@@ -50,6 +50,7 @@ def build_target(
     sanitizer: Sanitizer = Sanitizer.NONE,
 ) -> Target:
     """Builds the target, or finds it in the cache. Safe to call from several threads."""
+    sanitizer = variant.sanitizer(sanitizer)
     program = _program(cache, game, variant, sanitizer)
     needs = (*program.objects, runtime_recipe(variant), *engine.objects)
     objects = [output for need in needs for output in need.outputs]

@@ -5,18 +5,28 @@ from pathlib import Path
 import yaml
 
 from gamefuzz.bundles.layout import RESULTS, inside
-from gamefuzz.config.experiment import Experiment, GameEntry, LibFuzzerSettings, VariantEntry
+from gamefuzz.config.experiment import (
+    Experiment,
+    GameEntry,
+    LibFuzzerSettings,
+    Switches,
+    VariantEntry,
+)
 from gamefuzz.config.names import find_engine, find_variant
 from gamefuzz.errors import InputError
 from gamefuzz.games import Framework, Game, OpenSpielSource, RuleBookSource
+from gamefuzz.profiles import Difference, Differences, in_order
 from gamefuzz.results.manifest import StoredConfig, StoredGame, StoredVariant
 from gamefuzz.results.snapshot import source_folder
+from gamefuzz.variants import VARIANTS
 
 
 def config_text(config: StoredConfig) -> str:
     """A config for the top of a bundle, which runs the same trials with the same seeds."""
     written = {
         "name": config.name,
+        "profile": config.profile.value if config.profile.differences else None,
+        "differences": _switch_keys(_switches(config.profile.differences, config.differences)),
         "cap": f"{config.cap_seconds!r}s",
         "seed": config.seed,
         "engines": list(config.engines),
@@ -24,8 +34,15 @@ def config_text(config: StoredConfig) -> str:
         "hang_limit": f"{config.hang_limit_seconds!r}s",
         "memory_limit": f"{config.memory_limit_mb}MB",
         "give_up_after": config.give_up_after,
+        "give_up_trials": config.give_up_trials,
         "variants": [
-            _given(use=it.variant, label=label, libfuzzer=it.libfuzzer or None, trials=it.trials)
+            _given(
+                use=it.variant,
+                label=label,
+                libfuzzer=it.libfuzzer or None,
+                differences=_switch_keys(_own_switches(it, config)),
+                trials=it.trials,
+            )
             for label, it in config.variants.items()
             if not it.dropped
         ],
@@ -40,6 +57,22 @@ def config_text(config: StoredConfig) -> str:
 
 def _given(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None}
+
+
+def _switches(below: Differences, wanted: tuple[Difference, ...]) -> Switches:
+    return tuple((it, it in wanted) for it in in_order(below.symmetric_difference(wanted)))
+
+
+def _own_switches(entry: StoredVariant, config: StoredConfig) -> Switches:
+    """Where a label departs from the rest of its experiment."""
+    if entry.variant not in VARIANTS:
+        return ()
+    inherited = VARIANTS[entry.variant].with_differences(frozenset(config.differences))
+    return _switches(inherited.differences, entry.differences)
+
+
+def _switch_keys(switches: Switches) -> dict[str, bool] | None:
+    return {difference.value: is_on for difference, is_on in switches} or None
 
 
 def _game_keys(name: str, game: StoredGame) -> dict[str, object]:
@@ -63,7 +96,7 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
             GameEntry(_game(name, game, results), game.depths, game.trials)
             for name, game in config.games.items()
         ),
-        variants=tuple(_variant(label, entry) for label, entry in config.variants.items()),
+        variants=tuple(_variant(label, entry, config) for label, entry in config.variants.items()),
         cap_seconds=config.cap_seconds,
         seed=config.seed,
         sanitizer=config.sanitizer,
@@ -71,13 +104,17 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
         hang_limit_seconds=config.hang_limit_seconds,
         memory_limit_mb=config.memory_limit_mb,
         give_up_after=config.give_up_after,
+        give_up_trials=config.give_up_trials,
+        profile=config.profile,
+        switches=_switches(config.profile.differences, config.differences),
     )
 
 
-def _variant(label: str, entry: StoredVariant) -> VariantEntry:
+def _variant(label: str, entry: StoredVariant, config: StoredConfig) -> VariantEntry:
     try:
         settings = LibFuzzerSettings(**entry.libfuzzer)
-        return VariantEntry(label, find_variant(entry.variant), settings, entry.trials)
+        variant, switches = find_variant(entry.variant), _own_switches(entry, config)
+        return VariantEntry(label, variant, settings, entry.trials, switches)
     except (InputError, TypeError):
         raise InputError(
             f"this gamefuzz cannot build {entry.variant} as the bundle describes it; "

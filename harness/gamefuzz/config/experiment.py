@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.games import Game
+from gamefuzz.profiles import Difference, Differences, Profile
 from gamefuzz.variants import Variant
 
 DEFAULT_CAP_SECONDS = 150.0
@@ -45,6 +46,15 @@ class StrategySettings:
     """Strategies with their weights, which need not add up to 1."""
 
 
+Switches = tuple[tuple[Difference, bool], ...]
+"""Differences that are switched on or off, whatever the level below says."""
+
+
+def switched(differences: Differences, switches: Switches) -> Differences:
+    states = dict.fromkeys(differences, True) | dict(switches)
+    return frozenset(difference for difference, is_on in states.items() if is_on)
+
+
 @dataclass(frozen=True)
 class GameEntry:
     game: Game
@@ -64,6 +74,7 @@ class VariantEntry:
     """Only what this entry sets itself."""
     trials: int | None = None
     """Overrides every game's number of trials."""
+    switches: Switches = ()
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,18 @@ class Experiment:
     strategies: StrategySettings = field(default_factory=StrategySettings)
     notes: tuple[str, ...] = field(default=(), compare=False)
     """What its author should know about how the config was read."""
+    profile: Profile = Profile.AS_DESCRIBED
+    switches: Switches = ()
+    give_up_trials: int | None = None
+
+    @property
+    def differences(self) -> Differences:
+        """The profile's, as switched for the whole experiment."""
+        return switched(self.profile.differences, self.switches)
+
+    def variant_of(self, entry: VariantEntry) -> Variant:
+        """The entry's variant, with the differences that it runs under."""
+        return entry.variant.with_differences(switched(self.differences, entry.switches))
 
     def settings_of(self, entry: VariantEntry) -> LibFuzzerSettings:
         """The entry's settings over the variant's own, and those over the experiment's."""
@@ -106,7 +129,7 @@ class Experiment:
             Cell(
                 game=played.game,
                 label=entry.label,
-                variant=entry.variant,
+                variant=self.variant_of(entry),
                 engine=engine,
                 libfuzzer=self.settings_of(entry),
                 depths=played.depths,

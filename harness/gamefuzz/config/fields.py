@@ -7,9 +7,23 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema, model_validator
 
 from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.config.names import find_engine, find_sanitizer, find_variant, look_up, safe_name
-from gamefuzz.config.values import parse_duration, parse_integer, parse_megabytes, parse_weight
+from gamefuzz.config.names import (
+    find_engine,
+    find_profile,
+    find_sanitizer,
+    find_variant,
+    look_up,
+    safe_name,
+)
+from gamefuzz.config.values import (
+    parse_duration,
+    parse_integer,
+    parse_megabytes,
+    parse_switch,
+    parse_weight,
+)
 from gamefuzz.errors import InputError
+from gamefuzz.profiles import Profile
 
 MAX_TRIALS = 1_000_000
 MAX_DEPTH = 2**31 - 1
@@ -62,6 +76,7 @@ _NAME = WithJsonSchema({"type": ["string", "number"], "pattern": r"^[^\s.+=@/-][
 _QUANTITY = WithJsonSchema({"anyOf": [{"type": "number", "exclusiveMinimum": 0}, NUMBER_AS_TEXT]})
 _WEIGHT = WithJsonSchema({"anyOf": [{"type": "number", "minimum": 0}, NUMBER_AS_TEXT]})
 _SANITIZERS = WithJsonSchema({"enum": [sanitizer.value for sanitizer in Sanitizer]})
+_PROFILES = WithJsonSchema({"enum": [profile.value for profile in Profile]})
 
 Text = Annotated[str, scalar(str.strip), _TEXT]
 Name = Annotated[str, scalar(safe_name), _NAME]
@@ -78,6 +93,8 @@ Weight = Annotated[float, scalar(parse_weight), _WEIGHT]
 VariantName = Annotated[str, scalar(lambda name: find_variant(name).name), _TEXT]
 EngineName = Annotated[str, scalar(lambda name: find_engine(name).name), _TEXT]
 SanitizerName = Annotated[Sanitizer, scalar(find_sanitizer), _SANITIZERS]
+ProfileName = Annotated[Profile, scalar(find_profile), _PROFILES]
+Switch = Annotated[bool, scalar(parse_switch), WithJsonSchema({"type": "boolean"})]
 
 
 class Section(BaseModel):

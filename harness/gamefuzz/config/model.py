@@ -1,13 +1,14 @@
 """A config as it is written. The docstrings here are the JSON Schema's descriptions."""
 
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
 from gamefuzz.config.names import fold
+from gamefuzz.profiles import Difference, Profile
 
 ANCHOR_PREFIX = "x-"
 
@@ -19,6 +20,17 @@ class LibFuzzerSection(Section):
     """How slowly inputs may grow: 100 unless set, and 0 allows any length at once."""
     max_len: fields.InputBytes | None = None
     """The longest input in bytes: 4096 unless set."""
+
+
+if TYPE_CHECKING:
+    DifferencesSection = Section
+else:
+    DifferencesSection = create_model(
+        "DifferencesSection",
+        __base__=Section,
+        __doc__="Single differences between the profiles, switched on or off.",
+        **{difference.value: (fields.Switch | None, None) for difference in Difference},
+    )
 
 
 class DepthRange(Section):
@@ -100,6 +112,7 @@ class VariantSection(Section):
     label: Name | None = None
     """Its name in results and figures."""
     libfuzzer: LibFuzzerSection | None = None
+    differences: DifferencesSection | None = None
     trials: Count | None = None
     """Trials at each depth, in place of any game's number."""
 
@@ -143,6 +156,9 @@ class Config(Section):
 
     name: Name | None = None
     """Names the results folder. The file's stem unless set."""
+    profile: fields.ProfileName = Profile.AS_DESCRIBED
+    """Whether the thesis's variants and games follow its text or its published programs."""
+    differences: DifferencesSection | None = None
     cap: fields.Seconds = experiment.DEFAULT_CAP_SECONDS
     """The time limit of one trial: seconds, or with units as in 2m30s."""
     trials: Count = experiment.DEFAULT_TRIALS
@@ -162,6 +178,8 @@ class Config(Section):
     """A target that grows larger ends its trial as `other_crash`: megabytes, or as in 2GB."""
     give_up_after: Count | None = None
     """Skip a variant's deeper bugs after this many depths in a row with no find."""
+    give_up_trials: Count | None = None
+    """Skip a depth's other trials if its first this many find nothing."""
     strategies: StrategiesSection | None = None
     games: _Games
     """The games by name."""

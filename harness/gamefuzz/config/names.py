@@ -11,6 +11,7 @@ from gamefuzz.config.values import quoted
 from gamefuzz.engines import ENGINES, Engine
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.games import Game, shipped_games
+from gamefuzz.profiles import Profile
 from gamefuzz.variants import VARIANTS, Variant
 
 MAX_NAME_LENGTH = 60
@@ -48,6 +49,10 @@ def find_engine(name: str) -> Engine:
 
 def find_sanitizer(name: str) -> Sanitizer:
     return look_up("sanitizer", name, {sanitizer.value: sanitizer for sanitizer in Sanitizer})
+
+
+def find_profile(name: str) -> Profile:
+    return look_up("profile", name, {profile.value: profile for profile in Profile})
 
 
 def find_strategy(name: str) -> str:

@@ -13,15 +13,24 @@ from gamefuzz.config.experiment import (
     GameEntry,
     LibFuzzerSettings,
     StrategySettings,
+    Switches,
     VariantEntry,
+    switched,
 )
 from gamefuzz.config.fields import MAX_TRIALS
-from gamefuzz.config.model import Config, GameSection, LibFuzzerSection, StrategiesSection
+from gamefuzz.config.model import (
+    Config,
+    DifferencesSection,
+    GameSection,
+    LibFuzzerSection,
+    StrategiesSection,
+)
 from gamefuzz.config.names import find_game, find_strategy, fold, nearest_safe_name, safe_name
 from gamefuzz.config.values import quoted
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
-from gamefuzz.games import Game, OpenSpielSource, RuleBookSource
+from gamefuzz.games import Game, OpenSpielSource, RuleBookSource, published_games
+from gamefuzz.profiles import Difference
 from gamefuzz.variants import THESIS_VARIANTS, VARIANTS, Feature
 
 _RESERVED_NAME = "published"
@@ -53,7 +62,10 @@ def resolve(config: Config, document: Document) -> Experiment:
         hang_limit_seconds=config.hang_limit,
         memory_limit_mb=config.memory_limit,
         give_up_after=config.give_up_after,
+        give_up_trials=config.give_up_trials,
         strategies=_strategies(config.strategies, document),
+        profile=config.profile,
+        switches=_switches(config.differences),
         notes=(
             *(_left_out(games, variants, document) if config.variants else ()),
             *_unused_mutators(config.engines, variants, document),
@@ -79,6 +91,10 @@ def _name(config: Config, document: Document) -> str:
 
 def _settings(section: LibFuzzerSection | None) -> LibFuzzerSettings:
     return LibFuzzerSettings(**dict(section)) if section else LibFuzzerSettings()
+
+
+def _switches(section: DifferencesSection | None) -> Switches:
+    return tuple((Difference(key), is_on) for key, is_on in section or () if is_on is not None)
 
 
 def _strategies(section: StrategiesSection | None, document: Document) -> StrategySettings:
@@ -108,13 +124,15 @@ def _strategy_names(
 def _games(config: Config, document: Document) -> tuple[GameEntry, ...]:
     entries = []
     depths_left = MAX_TRIALS
+    differences = switched(config.profile.differences, _switches(config.differences))
+    stand_ins = published_games() if Difference.PUBLISHED_GAMES in differences else {}
     for name, section in config.games.items():
         ranges = [written.depths for written in section.depths] or [range(1, 2)]
         depths_left -= sum(map(len, ranges))
         if depths_left < 0:
             raise document.error(("games", name, "depths"), f"too many depths: {_TOO_MANY}")
         depths = tuple(sorted(set().union(*ranges)))
-        game = _game(name, section, document)
+        game = _game(name, section, document, stand_ins)
         template = None
         if section.template:
             with _at(document, "games", name, "template"):
@@ -123,17 +141,20 @@ def _games(config: Config, document: Document) -> tuple[GameEntry, ...]:
     return tuple(entries)
 
 
-def _game(name: str, section: GameSection, document: Document) -> Game:
+def _game(
+    name: str, section: GameSection, document: Document, stand_ins: Mapping[str, Game]
+) -> Game:
     place = ("games", name)
     for key, owner in (("include", "rl"), ("entry", "rl"), ("spec", "openspiel")):
         if getattr(section, key) and not getattr(section, owner):
             raise document.error((*place, key), f"applies only beside `{owner}: FILE`")
     if not (section.rl or section.openspiel):
         try:
-            return find_game(name)
+            game = find_game(name)
         except InputError as error:
             cause = f"{error} (a game of your own needs `rl: FILE` or `openspiel: FILE`)"
             raise document.error(place, cause) from None
+        return stand_ins.get(game.name, game)
     with _at(document, *place):
         safe = safe_name(name)
     return Game(safe, _rulebook(section, document, place), _openspiel(section, document, place))
@@ -192,7 +213,8 @@ def _variants(
     for position, section in enumerate(config.variants):
         variant = VARIANTS[section.use]
         label = section.label or variant.name
-        entry = VariantEntry(label, variant, _settings(section.libfuzzer), section.trials)
+        switches = _switches(section.differences)
+        entry = VariantEntry(label, variant, _settings(section.libfuzzer), section.trials, switches)
         with _at(document, "variants", position):
             if fold(label) in entries:
                 raise InputError(f"{label} is listed twice; keep one, or give each its own `label`")
@@ -211,6 +233,12 @@ def _check_variant(entry: VariantEntry, games: tuple[GameEntry, ...]) -> None:
     for other in VARIANTS.values():
         if other is not variant and fold(entry.label) == fold(other.name):
             raise InputError(f"the label {entry.label} is another variant's name; choose a new one")
+    for difference, _ in entry.switches:
+        if difference is Difference.PUBLISHED_GAMES:
+            raise InputError(f"all variants play the same games; set {difference} at the top level")
+        if difference not in variant.possible_differences:
+            possible = ", ".join(sorted(variant.possible_differences))
+            raise InputError(f"{difference} does not apply to {variant.name}, which has {possible}")
     if variant.features and (entry.libfuzzer.max_len or _SEED_BYTES) < _SEED_BYTES:
         raise InputError(f"{variant.name} needs a max_len of at least {_SEED_BYTES} for its seed")
     if not any(played.game.source(variant.framework) for played in games):

@@ -18,6 +18,7 @@ _SECONDS = {
     **dict.fromkeys(("d", "day", "days"), Decimal(86400)),
 }
 _MEGABYTES = {**dict.fromkeys(("", "m", "mb", "mib"), 1), **dict.fromkeys(("g", "gb", "gib"), 1024)}
+_SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 MAX_DAYS = 365
 MEMORY_RANGE_MB = (64, 1024 * 1024)
@@ -71,6 +72,14 @@ def parse_weight(text: str) -> float:
             f"{quoted(text)} is not a weight; write a number of 0 or more, such as 0.1"
         )
     return weight
+
+
+def parse_switch(text: str) -> bool:
+    """Reads `true` or `false`, `on` or `off`, or `yes` or `no`, in any case."""
+    word = text.strip().lower()
+    if word not in _SWITCH:
+        raise InputError(f"{quoted(text)} is neither true nor false")
+    return _SWITCH[word]
 
 
 def _quantities(tidy: str) -> list[tuple[Decimal, str]]:

@@ -1,6 +1,8 @@
 """The game being hunted, with the targets that search it and that play its moves."""
 
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import Sanitizer
@@ -9,6 +11,7 @@ from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.games import Framework, Game, RuleBookSource, Source
 from gamefuzz.hunt.places import Atlas
 from gamefuzz.hunt.player import Player
+from gamefuzz.profiles import Difference
 from gamefuzz.results.findings import FindingKind
 from gamefuzz.rulebook.program import game_model
 from gamefuzz.runtime.objects import runtime_recipe
@@ -62,9 +65,13 @@ class Quarry:
         """Turns the finder's inputs into moves."""
         return Player(self.target(finder), self.atlas, self.depth, hunting=True)
 
-    def player(self, kind: FindingKind) -> Player:
-        """Plays moves with as little of our own code as can show this kind of finding."""
-        variant = PLAYERS[self.framework]
+    def player(self, kind: FindingKind, differences: Collection[Difference] = ()) -> Player:
+        """Plays moves with as little of our own code as can show this kind of finding.
+
+        `differences` are the finder's. Actions that it left to the game are left to it again.
+        """
+        unchecked = frozenset({Difference.UNCHECKED_ACTIONS}).intersection(differences)
+        variant = replace(PLAYERS[self.framework], differences=unchecked)
         if self.framework is Framework.OPENSPIEL:
             # A benchmark checks no invariant, so its trace may well pass a broken one.
             hunting = kind is not FindingKind.PLANTED_BUG

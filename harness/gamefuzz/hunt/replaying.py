@@ -71,7 +71,7 @@ def replay(
         quarry = Quarry(
             BuildCache(toolchain), saved.game, saved.source, saved.depth, saved.sanitizer
         )
-        player = quarry.player(saved.kind)
+        player = quarry.player(saved.kind, saved.differences)
         readable, problem = player.readable(saved.moves)
         playout = player.play(readable, limits)
     if not (playout.whole or playout.symptom):

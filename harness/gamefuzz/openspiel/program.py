@@ -14,6 +14,7 @@ from gamefuzz.games import OpenSpielSource
 from gamefuzz.openspiel import core, stock
 from gamefuzz.openspiel.own import OwnGame, read_own_game
 from gamefuzz.paths import shipped
+from gamefuzz.profiles import Difference
 from gamefuzz.runtime.objects import HEADERS
 from gamefuzz.variants import Variant
 
@@ -57,7 +58,9 @@ def program(
         if own and "error:" in error.output and error.name in own.units:
             raise InputError(_compiler_message(own, error.output)) from None
         raise
-    return Program((*objects, choice), core.LINK_FLAGS, {_DRIVER: _driver_files()[_DRIVER]})
+    shown = (_DRIVER, "published.h") if variant.differences else (_DRIVER,)
+    driver = {name: _driver_files()[name] for name in shown}
+    return Program((*objects, choice), core.LINK_FLAGS, driver)
 
 
 def _stock_needs(spec: str | None, own: OwnGame | None) -> stock.Needs:
@@ -145,7 +148,13 @@ def _driver_files() -> Mapping[str, bytes]:
 
 
 def _driver_object(variant: Variant, sanitizer: Sanitizer) -> Recipe:
-    flags = (*WARNINGS, f"-DGAMEFUZZ_WHITE_BOX={int(variant.available_only)}", *core.INSTRUMENTED)
+    switches = {
+        "WHITE_BOX": variant.available_only,
+        "COSTLY_EXEC": Difference.COSTLY_EXEC in variant.differences,
+        "UNCHECKED_ACTIONS": Difference.UNCHECKED_ACTIONS in variant.differences,
+    }
+    defines = (f"-DGAMEFUZZ_{name}={int(is_on)}" for name, is_on in switches.items())
+    flags = (*WARNINGS, *defines, *core.INSTRUMENTED)
     return _compile(
         "the OpenSpiel driver", _DRIVER, flags, sanitizer, {**HEADERS, **_driver_files()}
     )

@@ -37,6 +37,7 @@ def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> Iterat
 
 def _conditions(config: StoredConfig) -> dict[str, object]:
     return {
+        "profile": config.profile_text,
         "cap": f"{config.cap_seconds:.12g} s",
         "seed": config.seed,
         "sanitizer": config.sanitizer,
@@ -46,7 +47,11 @@ def _conditions(config: StoredConfig) -> dict[str, object]:
 
 
 def _settings(entry: StoredVariant) -> dict[str, object]:
-    return {"the variant": entry.variant, **entry.libfuzzer}
+    return {
+        "the variant": entry.variant,
+        **entry.libfuzzer,
+        **dict.fromkeys(entry.differences, "on"),
+    }
 
 
 def _source_changes(old: StoredSource, new: StoredSource, copies: str) -> Iterator[str]:
@@ -60,6 +65,8 @@ def _source_changes(old: StoredSource, new: StoredSource, copies: str) -> Iterat
 def config_changes(old: StoredConfig, new: StoredConfig, measured: Measured) -> Iterator[str]:
     if measured:
         yield from _differences(_conditions(old), _conditions(new))
+        if old.profile_text != new.profile_text:
+            return  # Every variant and game has changed with it.
     for game, label in sorted({target[:2] for target in measured}):
         if game not in old.games or label not in old.variants:
             yield f"it has rows for {game} under {label}, which its manifest does not describe"

@@ -10,7 +10,16 @@ from pydantic import Field, PositiveInt
 
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.errors import InputError, did_you_mean
-from gamefuzz.games import Framework, OpenSpielSource, RuleBookSource, Source, shipped_games
+from gamefuzz.games import (
+    Framework,
+    Game,
+    OpenSpielSource,
+    RuleBookSource,
+    Source,
+    published_games,
+    shipped_games,
+)
+from gamefuzz.profiles import Difference, Profile
 from gamefuzz.results.files import Stored, decode_model, encode_model, replace_file
 
 FORMAT = 1
@@ -51,6 +60,9 @@ class Finding:
     hang_limit_seconds: float | None = None
     memory_limit_mb: int | None = None
     """The limits that a hang or a lack of memory broke, which a replay must use too."""
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
+    """Those of the target that found it."""
 
     @property
     def framework(self) -> Framework:
@@ -73,6 +85,8 @@ class StoredFinding(Stored):
     framework: Framework
     source: SourceLink
     variant: str
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
     depth: PositiveInt
     sanitizer: Sanitizer = Sanitizer.NONE
     kind: FindingKind
@@ -92,6 +106,8 @@ def save_finding(finding: Finding, path: Path) -> None:
         framework=finding.framework,
         source=_link(finding, path.parent.resolve()),
         variant=finding.variant,
+        profile=finding.profile,
+        differences=finding.differences,
         depth=finding.depth,
         sanitizer=finding.sanitizer,
         kind=finding.kind,
@@ -136,13 +152,21 @@ def load_finding(path: Path) -> Finding:
         in_precondition=stored.in_precondition,
         hang_limit_seconds=stored.hang_limit_seconds,
         memory_limit_mb=stored.memory_limit_mb,
+        profile=stored.profile,
+        differences=stored.differences,
     )
+
+
+def _linkable_games() -> dict[str, Game]:
+    """Every shipped game, by the name that a finding knows it by."""
+    published = {f"{Profile.AS_PUBLISHED}/{name}": it for name, it in published_games().items()}
+    return shipped_games() | published
 
 
 @cache  # Listing the games for each finding would be a tenth of the harness's work.
 def _shipped_name(source: Source) -> str | None:
-    games = shipped_games().values()
-    return next((game.name for game in games if game.source(source.framework) == source), None)
+    games = _linkable_games().items()
+    return next((name for name, game in games if game.source(source.framework) == source), None)
 
 
 def _link(finding: Finding, folder: Path) -> SourceLink:
@@ -165,7 +189,7 @@ def _follow(stored: StoredFinding, path: Path) -> Source:
 
     link = stored.source
     if link.shipped is not None:
-        games = shipped_games()
+        games = _linkable_games()
         if link.shipped in games and (source := games[link.shipped].source(stored.framework)):
             return source
         hint = did_you_mean(link.shipped, games)

@@ -8,6 +8,7 @@ from pydantic import Field
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.errors import InputError
 from gamefuzz.games import Framework
+from gamefuzz.profiles import Difference, Profile, describe_profile
 from gamefuzz.results.files import Stored, decode_model
 
 FORMAT = 1
@@ -40,6 +41,8 @@ class StoredVariant(Stored):
     framework: Framework
     libfuzzer: dict[str, int] = Field(default_factory=dict)
     """The settings that its trials ran with. What is absent was left at libFuzzer's default."""
+    differences: tuple[Difference, ...] = ()
+    """Those that its targets were built and timed with."""
     trials: int | None = None
     dropped: bool = False
 
@@ -48,6 +51,9 @@ class StoredConfig(Stored):
     """The resolved config of the latest run."""
 
     name: str
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
+    """The profile's, as switched for the whole experiment."""
     cap_seconds: float
     seed: int
     sanitizer: Sanitizer
@@ -55,9 +61,14 @@ class StoredConfig(Stored):
     hang_limit_seconds: float
     memory_limit_mb: int
     give_up_after: int | None = None
+    give_up_trials: int | None = None
     games: dict[str, StoredGame]
     variants: dict[str, StoredVariant]
     """By label, in the config's order."""
+
+    @property
+    def profile_text(self) -> str:
+        return describe_profile(self.profile, self.differences)
 
     @property
     def planned(self) -> dict[tuple[str, str, str, int], int]:

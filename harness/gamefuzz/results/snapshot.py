@@ -9,6 +9,7 @@ from gamefuzz.build.targets import source_files
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.errors import InputError
 from gamefuzz.games import Framework, RuleBookSource, Source
+from gamefuzz.profiles import in_order
 from gamefuzz.results.files import replace_file
 from gamefuzz.results.manifest import StoredConfig, StoredGame, StoredSource, StoredVariant
 from gamefuzz.results.rows import TrialKey
@@ -52,12 +53,15 @@ def take_snapshot(experiment: Experiment) -> Snapshot:
             variant=entry.variant.name,
             framework=entry.variant.framework,
             libfuzzer=experiment.settings_of(entry).given(),
+            differences=in_order(experiment.variant_of(entry).differences),
             trials=entry.trials,
         )
         for entry in experiment.variants
     }
     config = StoredConfig(
         name=experiment.name,
+        profile=experiment.profile,
+        differences=in_order(experiment.differences),
         cap_seconds=experiment.cap_seconds,
         seed=experiment.seed,
         sanitizer=experiment.sanitizer,
@@ -65,6 +69,7 @@ def take_snapshot(experiment: Experiment) -> Snapshot:
         hang_limit_seconds=experiment.hang_limit_seconds,
         memory_limit_mb=experiment.memory_limit_mb,
         give_up_after=experiment.give_up_after,
+        give_up_trials=experiment.give_up_trials,
         games=games,
         variants=variants,
     )

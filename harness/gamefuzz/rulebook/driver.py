@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from gamefuzz.profiles import Difference
 from gamefuzz.rulebook import bounds, shapes
 from gamefuzz.rulebook import expressions as ex
 from gamefuzz.rulebook.model import GameModel, Part, Statement
@@ -98,7 +99,10 @@ class _Emitter:
     def attempt(self) -> list[str]:
         statements = self._model.statements
         lines = []
-        if self._variant.available_only:
+        if Difference.PICK_BY_NAME in self._variant.differences:
+            lines += self._offer_by_name()
+            lines.append("let gf_chosen = gf_choose_offered()")
+        elif self._variant.available_only:
             by_point = sorted(statements, key=lambda statement: statement.resume_point)
             for _, group in groupby(by_point, key=lambda statement: statement.resume_point):
                 offered = list(group)
@@ -111,6 +115,31 @@ class _Emitter:
             lines.append(f"if gf_chosen == {statement.number}:")
             lines.append(f"    {_function_name(statement)}({self._game})")
         return [f"fun gf_try({self._parameter}):", *indented(lines)]
+
+    def _offer_by_name(self) -> Iterator[str]:
+        """Offers one statement for each name, in the order in which the names first appear.
+
+        A name stands for its first available statement. A variant that ignores availability
+        picks the name first, and is offered the name's last statement if none is available.
+        """
+        by_name: dict[str, list[Statement]] = {}
+        for statement in self._model.statements:
+            by_name.setdefault(statement.name, []).append(statement)
+        if self._variant.available_only:
+            for namesakes in by_name.values():
+                yield from self._offer_first_available(namesakes)
+            return
+        yield f"let gf_name = gf_choose_any({len(by_name)})"
+        for index, (*earlier, last) in enumerate(by_name.values()):
+            yield f"if gf_name == {index}:"
+            offer = f"gf_offer({last.number})"
+            otherwise = ["else:", f"    {offer}"] if earlier else [offer]
+            yield from indented([*self._offer_first_available(earlier), *otherwise])
+
+    def _offer_first_available(self, statements: list[Statement]) -> Iterator[str]:
+        for position, statement in enumerate(statements):
+            yield f"{'else if' if position else 'if'} {self._is_available(statement)}:"
+            yield f"    gf_offer({statement.number})"
 
     def move(self, statement: Statement) -> list[str]:
         available = []

@@ -10,6 +10,7 @@ from gamefuzz.build.program import Program
 from gamefuzz.build.recipe import CC, OPTIMISATION, RLC, RLC_LIB, Recipe, Sanitizer
 from gamefuzz.errors import BuildError, InputError
 from gamefuzz.games import RuleBookSource
+from gamefuzz.profiles import Difference
 from gamefuzz.rulebook.declarations import STANDARD_LIBRARY
 from gamefuzz.rulebook.driver import emit_driver
 from gamefuzz.rulebook.llvm import portable_ir
@@ -71,7 +72,8 @@ def program(
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
-    link_flags = (f"{RLC_LIB}/libruntime.a",)
+    has_runtime = Difference.RULEBOOK_ASAN_RUNTIME in variant.differences
+    link_flags = (f"{RLC_LIB}/libruntime.a", *(Sanitizer.ADDRESS.flags if has_runtime else ()))
     return Program((game,), link_flags, {"driver.rl": driver}, RuleBookNotation(model.statements))
 
 

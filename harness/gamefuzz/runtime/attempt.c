@@ -47,6 +47,7 @@ static bool settle(void) {
     if (game.fate != FATE_MOVED) transcript_write('-', "");
     return true;
   }
+  if (GF_END_AT_ILLEGAL && game.fate != FATE_MOVED) return false;
   if (input_position() != game.bits_before) {
     game.forced_moves = 0;
     return true;
@@ -155,3 +156,12 @@ bool gf_verdict(bool legal) {
   if (++game.moves > gf_record->longest_game) gf_record->longest_game = game.moves;
   return true;
 }
+
+#if GF_UNCHECKED_ACTIONS
+void gf_take_back(void) {
+  transcript_write('<', "");
+  game.fate = FATE_OPEN;
+  game.moves--;
+  gf_record->moves--;
+}
+#endif

@@ -38,6 +38,9 @@ bool gf_picked(void);
 /* Counts the attempt as a move or as an illegal pick, and returns `legal`. */
 bool gf_verdict(bool legal);
 
+/* Makes an illegal pick of the move just counted, which the game itself has refused. */
+void gf_take_back(void);
+
 /* Whether moves are being written down, which never happens while fuzzing. */
 bool gf_tracing(void);
 

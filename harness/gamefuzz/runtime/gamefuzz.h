@@ -16,6 +16,15 @@ __attribute__((noreturn)) void planted_bug(void);
 
 #ifdef __cplusplus
 }
+
+namespace gamefuzz {
+/* Thrown by a game to refuse an action, before it changes its state. */
+struct BadAction {};
+}  // namespace gamefuzz
+
+/* Written once at file scope by a game that survives any action, by throwing BadAction if need be.
+ * With the `unchecked_actions` difference, os-blackbox then does not ask for the legal actions. */
+#define GAMEFUZZ_GAME_CHECKS_ACTIONS extern "C" const bool gf_game_checks_actions = true;
 #endif
 
 #endif

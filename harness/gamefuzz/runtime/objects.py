@@ -4,12 +4,19 @@ from pathlib import Path
 
 from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Command, Recipe
 from gamefuzz.games import Framework
+from gamefuzz.profiles import Difference
 from gamefuzz.variants import Bounds, Feature, Variant
 
 _FOLDER = Path(__file__).parent
 _COMMON = ("attempt.c", "entry.c", "record.c", "search.c", "transcript.c")
 _RULEBOOK = ("ranges.c", "solving.c", "terms.c", "integers.c", "rulebook.c")
 _WITH_FEATURES = ("tape.c", "feedback.c", "mutator.c", "compares.c")
+_DIFFERENCES = (
+    Difference.END_AT_ILLEGAL,
+    Difference.UNREAD_TAIL,
+    Difference.CHUNKED_READER,
+    Difference.UNCHECKED_ACTIONS,
+)
 _TRACED = ("cmp1", "cmp4", "cmp8", "const_cmp1", "const_cmp4", "const_cmp8", "switch")
 
 HEADERS = {name: (_FOLDER / name).read_bytes() for name in ("gamefuzz.h", "driver.h")}
@@ -31,6 +38,7 @@ def runtime_recipe(variant: Variant) -> Recipe:
     files["runtime.c"] = "".join(f'#include "{name}"\n' for name in sources).encode()
     switches = {feature.name: feature in variant.features for feature in Feature}
     switches["EXACT"] = variant.bounds is Bounds.EXACT
+    switches |= {each.name: each in variant.differences for each in _DIFFERENCES}
     defines = (f"-DGF_{name}={int(is_on)}" for name, is_on in switches.items())
     command = (
         CC,

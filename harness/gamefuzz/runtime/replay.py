@@ -121,6 +121,8 @@ def _read_transcript(lines: Sequence[str], notation: Notation, record: Record) -
             pending = text
         elif mark == "+" and pending is not None:
             played.append(pending)
+        elif mark == "<":
+            played.pop()
         elif mark == "-":
             skipped.append(len(played) + len(skipped))
         if mark in ("+", "-", "~"):

@@ -1,8 +1,9 @@
 /* Moves as lines of text: the transcript that a replay writes, and the script that it may read.
  *
  * A transcript has "?" and the move for each attempt that reaches the game, then "+" if it was
- * played or "~" if not. "-" stands for a line of the script that was not legal, "!" for a move that
- * the driver was still choosing at the ending, and "." ends a transcript that is whole.
+ * played or "~" if not. "<" takes back the last "+", for a move that the game then refused. "-"
+ * stands for a line of the script that was not legal, "!" for a move that the driver was still
+ * choosing at the ending, and "." ends a transcript that is whole.
  */
 #ifndef GAMEFUZZ_TRANSCRIPT_H_
 #define GAMEFUZZ_TRANSCRIPT_H_

@@ -4,6 +4,9 @@ A depth is barren if all of its trials were measured and none found the bug. Und
 `give_up_after: k`, every depth past k barren ones in a row is skipped. A depth does not start
 while that could still happen to it, so what is skipped does not depend on the order in which
 trials finish, on the number of jobs or on interruptions.
+
+Under `give_up_trials: n`, a depth's trials past the nth wait in the same way, and are skipped if
+the first n find nothing.
 """
 
 import heapq
@@ -41,6 +44,7 @@ class Schedule:
 
     def __init__(self, experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> None:
         self._patience = experiment.give_up_after
+        self._scouts = experiment.give_up_trials
         self._ready: list[tuple[tuple[int, int, int], Trial]] = []
         self._skipped: list[Trial] = []
         self._ladders: dict[CellKey, _Ladder] = {}
@@ -59,9 +63,11 @@ class Schedule:
 
     def finish(self, key: TrialKey, outcome: Outcome) -> None:
         ladder = self._ladders[key[:3]]
-        rung = ladder.rungs[ladder.rank_of_depth[key.depth]]
+        rank = ladder.rank_of_depth[key.depth]
+        rung = ladder.rungs[rank]
         rung.unfinished -= 1
         rung.hopeful |= outcome in (Outcome.FOUND, Outcome.ERROR)
+        self._release(ladder, rank)
         self._climb(ladder)
 
     def take_skipped(self) -> list[Trial]:
@@ -80,7 +86,8 @@ class Schedule:
         while ladder.opened < len(ladder.rungs) and not ladder.given_up:
             below = self._deciding_rungs(ladder)
             if not below or any(rung.hopeful for rung in below):
-                self._open(ladder)
+                self._release(ladder, ladder.opened)
+                ladder.opened += 1
             elif any(rung.unfinished for rung in below):
                 return
             else:
@@ -94,14 +101,20 @@ class Schedule:
             return []
         return ladder.rungs[ladder.opened - self._patience : ladder.opened]
 
-    def _open(self, ladder: _Ladder) -> None:
-        rank, rung = ladder.opened, ladder.rungs[ladder.opened]
+    def _release(self, ladder: _Ladder, rank: int) -> None:
+        """Readies the trials of an open rung that are certain to run, or gives up on the rest."""
+        rung, held = ladder.rungs[rank], []
         for trial in rung.waiting:
+            if self._scouts and trial.number > self._scouts and not rung.hopeful:
+                held.append(trial)
+                continue
             # A partial run has whole curves with fewer trials, unless depths wait on each other.
             turn = (trial.number, rank) if self._patience is None else (rank, trial.number)
             heapq.heappush(self._ready, ((*turn, ladder.index), trial))
-        rung.waiting = []
-        ladder.opened += 1
+        if rung.unfinished == len(held):
+            self._skipped += held
+            held, rung.unfinished = [], 0
+        rung.waiting = held
 
 
 def _rung(cell: Cell, depth: int, rows: Mapping[TrialKey, TrialRow]) -> _Rung:

@@ -9,6 +9,7 @@ from gamefuzz.build.program import PlainNotation
 from gamefuzz.build.targets import Target
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.engines import Search
+from gamefuzz.profiles import Difference, in_order
 from gamefuzz.results.findings import Finding, FindingKind
 from gamefuzz.results.machine import cpu_model
 from gamefuzz.results.rows import Outcome, TrialKey, TrialRow
@@ -32,6 +33,8 @@ class Order:
     sha256: str
     counts_picks: bool = True
     """False where rlc's own library makes the moves, out of the runtime's sight."""
+    times_process: bool = False
+    """Whether its time is that of the whole process."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,15 @@ def order_for(trial: Trial, target: Target, experiment: Experiment) -> Order:
         experiment.cap_seconds, experiment.hang_limit_seconds, experiment.memory_limit_mb
     )
     job = Job(target.binary, trial.cell.engine, search, trial.depth, limits)
-    return Order(trial.key, job, target.sha256, counts_picks=not trial.cell.variant.stock)
+    variant = trial.cell.variant
+    times_process = Difference.PROCESS_TIME in variant.differences
+    return Order(trial.key, job, target.sha256, not variant.stock, times_process)
 
 
 def measure(order: Order, cancelled: Callable[[], bool] = lambda: False) -> Measurement | None:
     """None if the trial was cancelled before it ended."""
     seen = supervise(order.job, cancelled=cancelled)
-    verdict = judge(seen, order.job.limits)
+    verdict = judge(seen, order.job.limits, whole_process=order.times_process)
     if verdict is None:
         return None
     evidence = None
@@ -100,10 +105,12 @@ def finding_of(evidence: Evidence, trial: Trial, target: Target, experiment: Exp
         kind=evidence.kind,
         moves=tuple(texts[line] for line in evidence.lines),
         input=evidence.input,
-        sanitizer=experiment.sanitizer,
+        sanitizer=cell.variant.sanitizer(experiment.sanitizer),
         message=evidence.message,
         hang_limit_seconds=experiment.hang_limit_seconds,
         memory_limit_mb=experiment.memory_limit_mb,
+        profile=experiment.profile,
+        differences=in_order(cell.variant.differences),
     )
 
 

@@ -52,8 +52,12 @@ class Verdict:
     """None for an error."""
 
 
-def judge(seen: Observation, limits: Limits) -> Verdict | None:
-    """None for a run that was cancelled before it ended, which measured nothing."""
+def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> Verdict | None:
+    """None for a run that was cancelled before it ended, which measured nothing.
+
+    The time runs from the first input to the ending, unless `whole_process` asks for that from
+    the start of the process to its end.
+    """
     record = seen.record
     has_ending = record.ending is not Ending.NONE
     if seen.intervention is Intervention.CANCELLED and not has_ending:
@@ -65,6 +69,8 @@ def judge(seen: Observation, limits: Limits) -> Verdict | None:
     if not record.started_ns:
         return _never_started(seen, limits)
     seconds = ((record.ended_ns or seen.gone_ns) - record.started_ns) / 1e9
+    if whole_process and seen.wall_seconds is not None:
+        seconds = seen.wall_seconds
     ending = _ending(seen, limits)
     cap = limits.cap_seconds
     if ending is None or (ending.outcome.is_measured and cap is not None and seconds > cap):

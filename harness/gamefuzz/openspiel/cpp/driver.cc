@@ -9,6 +9,7 @@
 #include "loading.h"
 #include "notation.h"
 #include "open_spiel/spiel.h"
+#include "published.h"
 
 namespace gamefuzz {
 namespace {
@@ -18,10 +19,18 @@ using open_spiel::State;
 using Actions = std::vector<Action>;
 
 constexpr bool kWhiteBox = GAMEFUZZ_WHITE_BOX;
+constexpr bool kCostlyExec = GAMEFUZZ_COSTLY_EXEC;
+constexpr bool kUncheckedActions = GAMEFUZZ_UNCHECKED_ACTIONS;
 
 Action Pick(const Actions& legal) {
   if (!kWhiteBox) return gf_pick_raw();
   return legal[gf_pick(0, legal.size() - 1)];
+}
+
+bool Picked() {
+  const bool picked = gf_picked();
+  if (kCostlyExec && !picked) throw OutOfInput();
+  return picked;
 }
 
 bool IsLegal(Action action, const Actions& legal) {
@@ -32,11 +41,32 @@ bool IsLegal(Action action, const Actions& legal) {
   return false;
 }
 
-// Each of the next two makes one move, and is false if there is none left to make. They ask for
+// Each of the next three makes one move, and is false if there is none left to make. They ask for
 // the legal actions before the attempt, so that a crash in there is put down to the game.
 
+// The game is the judge of each action, so the legal ones serve only to write moves down.
+[[maybe_unused]] bool PlayUnchecked(State& state) {
+  const Actions legal = gf_tracing() ? state.LegalActions() : Actions();
+  while (gf_attempt()) {
+    Action action;
+    if (const char* line = gf_script_line()) {
+      if (!ReadMove(state, legal, line, action) && !ReadBareAction(line, action)) continue;
+    } else {
+      action = gf_pick_raw();
+      if (!Picked()) continue;
+      if (gf_tracing()) WriteMove(state, legal, action);
+    }
+    if (TryAction(state, action)) return true;
+  }
+  return false;
+}
+
 bool PlayAlone(State& state) {
-  const Actions legal = state.IsChanceNode() ? state.LegalChanceOutcomes() : state.LegalActions();
+  if constexpr (kUncheckedActions) {
+    if (GameChecksActions()) return PlayUnchecked(state);
+  }
+  const Actions legal =
+      !kCostlyExec && state.IsChanceNode() ? state.LegalChanceOutcomes() : state.LegalActions();
   if (gf_hunting()) CheckTurn(state, legal);
   while (!legal.empty() && gf_attempt()) {
     Action action;
@@ -44,7 +74,7 @@ bool PlayAlone(State& state) {
       if (!gf_verdict(ReadMove(state, legal, line, action))) continue;
     } else {
       action = Pick(legal);
-      if (!gf_picked()) continue;
+      if (!Picked()) continue;
       if (gf_tracing()) WriteMove(state, legal, action);
       if (!gf_verdict(IsLegal(action, legal))) continue;
     }
@@ -71,7 +101,7 @@ bool PlayTogether(State& state) {
       for (size_t player = 0; player < legal.size(); ++player) {
         if (!legal[player].empty()) joint[player] = Pick(legal[player]);
       }
-      if (!gf_picked()) continue;
+      if (!Picked()) continue;
       if (gf_tracing()) WriteJointMove(state, legal, joint);
       bool all_legal = true;
       for (size_t player = 0; player < legal.size(); ++player) {
@@ -94,6 +124,7 @@ void SpreadEvenly(State& state) {
 void Play() {
   const std::unique_ptr<State> state = StartGame();
   const bool sampled = SamplesItsOwnChance();
+  if (kCostlyExec) PrintToNowhere(*state);
   while (!state->IsTerminal()) {
     const open_spiel::Player player = state->CurrentPlayer();
     if (player == open_spiel::kMeanFieldPlayerId) {
@@ -104,6 +135,7 @@ void Play() {
       if (!PlayAlone(*state)) return;
       if (sampled && player == open_spiel::kChancePlayerId) RequireRepeatable(*state);
     }
+    if (kCostlyExec) PrintToNowhere(*state);
   }
   if (gf_hunting()) CheckReturns(*state);
 }
@@ -111,4 +143,16 @@ void Play() {
 }  // namespace
 }  // namespace gamefuzz
 
-void gf_play() { gamefuzz::Play(); }
+void gf_play() {
+  if constexpr (!gamefuzz::kCostlyExec) {
+    gamefuzz::Play();
+  } else {
+    try {
+      gamefuzz::Reload();
+      gamefuzz::Play();
+    } catch (const gamefuzz::OutOfInput&) {
+    } catch (const gamefuzz::BadAction&) {
+      // The game has refused to print its state.
+    }
+  }
+}

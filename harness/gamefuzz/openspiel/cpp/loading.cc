@@ -123,6 +123,8 @@ std::unique_ptr<open_spiel::State> StartGame() {
   return game.NewInitialState();
 }
 
+void Reload() { loaded.game = open_spiel::LoadGame(loaded.parameters); }
+
 bool SamplesItsOwnChance() { return loaded.sampled; }
 
 void RequireRepeatable(const open_spiel::State& state) {

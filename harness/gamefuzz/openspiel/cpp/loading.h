@@ -11,6 +11,9 @@ namespace gamefuzz {
 // The initial state for one input.
 std::unique_ptr<open_spiel::State> StartGame();
 
+// Replaces the game with a newly loaded one.
+void Reload();
+
 // Whether the game draws chance outcomes from a generator of its own.
 bool SamplesItsOwnChance();
 
