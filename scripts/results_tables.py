@@ -3,15 +3,17 @@
 A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 """
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from scipy.stats import kendalltau
-
+from gamefuzz.analysis.agreement import plain_means, shared_points, uncapped_execs
 from gamefuzz.analysis.cells import Cell, Grid, Metric
+from gamefuzz.analysis.claims import Verdict
+from gamefuzz.analysis.effects import median_ratio
 from gamefuzz.analysis.estimates import deepest_found, efficiency
-from gamefuzz.analysis.pairwise import duels, ranking
+from gamefuzz.analysis.pairwise import duel_between, duels, ranking
 from gamefuzz.analysis.payoff_measured import solve_measured
 from gamefuzz.analysis.payoff_strategies import strategy_payoffs
 from gamefuzz.analysis.study import Study
@@ -19,9 +21,12 @@ from gamefuzz.analysis.survival import Sample, point_median
 from gamefuzz.guided.payoffs import Payoff
 from gamefuzz.guided.stored import load_campaigns
 from gamefuzz.paths import shipped
+from gamefuzz.profiles import Difference
 from gamefuzz.report.claims_section import statement
 from gamefuzz.report.equilibrium_text import figure, mix_text
-from gamefuzz.report.wording import TIMES, bounded, interval, number, p_value
+from gamefuzz.report.tables import text_of
+from gamefuzz.report.thesis_section import share_table
+from gamefuzz.report.wording import TIMES, bounded, number
 from gamefuzz.results.journal import read_rows
 from gamefuzz.results.reader import load_results
 from gamefuzz.results.rows import Outcome
@@ -33,6 +38,8 @@ Rows = Iterator[list[str]]
 
 PUBLISHED = shipped("results/published")
 PAGES = ("README.md", "docs/results.md")
+EXPERIMENTS = ("as-published", "differences", "reproduction", "no-ramp", "aflpp")
+_BY_PROFILE = {"as published": "as-published", "as described": "reproduction"}
 _TABLE = re.compile(r"(?ms)^(<!-- table: (\w+) -->\n).*?^(<!-- end -->)")
 _SIX = [variant.name for variant in THESIS_VARIANTS]
 _BOUNDED = ("rlc-full", "rlc-no-fsm", "os-whitebox")
@@ -55,11 +62,21 @@ def median_of(sample: Sample) -> str:
 
 
 def reach(grid: Grid, game: str, label: str, cap: float) -> str:
-    """The deepest bug that half of the trials found within `cap`, and their median time there."""
-    cells = cells_of(grid, game, label)
-    if (depth := deepest_found(cells, within=cap)) is None:
-        return "none"
-    return f"{depth} in {median_of(cells[depth].samples[Metric.SECONDS].censored_at(cap))} s"
+    """The deepest bug that half of the trials found within `cap`, and the next one tried.
+
+    Each has its count of finds, since one trial more or fewer can move the first to the second.
+    """
+    cells = {depth: cell for depth, cell in cells_of(grid, game, label).items() if cell.trials}
+    deepest = deepest_found(cells, within=cap) or 0
+
+    def tally(depth: int) -> str:
+        return f"{depth}: {cells[depth].finds_within(cap)}/{cells[depth].trials}"
+
+    parts = [tally(depth) for depth in cells if depth > deepest][:1]
+    if deepest:
+        seconds = median_of(cells[deepest].samples[Metric.SECONDS].censored_at(cap))
+        parts.insert(0, f"**{tally(deepest)}** in {seconds} s")
+    return "; ".join(parts)
 
 
 def deepest_run_by_all(series: Iterable[Mapping[int, Cell]]) -> int:
@@ -67,17 +84,89 @@ def deepest_run_by_all(series: Iterable[Mapping[int, Cell]]) -> int:
     return max(set.intersection(*ran))
 
 
-def headline() -> Rows:
-    grid = study("reproduction").grid
+def _reaches(name: str) -> Rows:
+    grid = study(name).grid
     yield ["variant", *grid.games]
     for label, _ in grid.series:
         yield [label, *(reach(grid, game, label, grid.cap) for game in grid.games)]
 
 
+def published() -> Rows:
+    return _reaches("as-published")
+
+
+def described() -> Rows:
+    return _reaches("reproduction")
+
+
+def agreement() -> Rows:
+    grids = (study(name).grid for name in _BY_PROFILE.values())
+    tables = [share_table(shared_points(plain_means(grid))) for grid in grids]
+    yield ["points within a factor of 2", *_BY_PROFILE]
+    for rows in zip(*(table.rows for table in tables), strict=True):
+        shares = (f"{within} of {shared} ({text_of(share)}%)" for _, shared, within, share in rows)
+        yield [str(rows[0][0]), *shares]
+
+
+def outliers() -> Rows:
+    yield ["game and depth", "variant", "finds", "our mean execs", "the thesis's", "ratio"]
+    for point in uncapped_execs(shared_points(plain_means(study("as-published").grid))):
+        if not point.agrees:
+            ours = point.ours
+            figures = map(number, (ours.value, point.theirs, point.ratio))
+            yield [
+                f"{ours.game} {ours.depth}",
+                ours.variant,
+                f"{ours.finds}/{ours.trials}",
+                *figures,
+            ]
+
+
+def verdicts() -> Rows:
+    yield ["claims", "profile", *Verdict]
+    for title, chapter in (("section 5.3", "5"), ("chapter 6", "6")):
+        for profile, name in _BY_PROFILE.items():
+            given = [it.verdict for it in study(name).judgements if it.claim.section[0] == chapter]
+            yield [title, profile, *(str(given.count(verdict)) for verdict in Verdict)]
+
+
+def _change(before: Mapping[int, Cell], after: Mapping[int, Cell]) -> str:
+    """The ratios of the medians, at the deepest depth where either side reached its own."""
+    for depth in sorted((d for d in before if before[d].trials and after[d].trials), reverse=True):
+        execs, seconds = (
+            median_ratio([(before[depth].samples[metric], after[depth].samples[metric])])[0]
+            for metric in (Metric.EXECS, Metric.SECONDS)
+        )
+        if execs and seconds:
+            both = (bounded(float(f"{it.value:.2g}"), it.bound) for it in (execs, seconds))
+            return f"{depth}: {', '.join(ratio + TIMES for ratio in both)}"
+    return "both capped"
+
+
+def differences() -> Rows:
+    grid = study("differences").grid
+    config, games = grid.manifest.config, list(study("as-published").grid.games)
+    yield ["switched off", "variant", *games]
+    for difference in Difference:
+        for label, entry in config.variants.items():
+            switched = dict(config.switches_of(label))
+            if difference in switched:
+                sides = [(game, label) for game in games]
+            elif difference is Difference.PUBLISHED_GAMES and not switched:
+                sides = [(f"{game}-described", label) for game in games]
+            else:
+                continue
+            changes = (
+                _change(cells_of(grid, game, entry.variant), cells_of(grid, *side))
+                for game, side in zip(games, sides, strict=True)
+            )
+            yield [f"`{difference}`", entry.variant, *changes]
+
+
 def runs() -> Rows:
     outcomes = (Outcome.FOUND, Outcome.TIMEOUT, Outcome.OTHER_CRASH, Outcome.ERROR, Outcome.SKIPPED)
     yield ["experiment", "cap", "planned", *outcomes, "starved", "core-minutes"]
-    for name in ("reproduction", "no-ramp", "aflpp"):
+    for name in EXPERIMENTS:
         grid, trials = study(name).grid, study(name).results.trials
         counts = [grid.manifest.config.trial_count, *(sum(trials.outcome == o) for o in outcomes)]
         counts.append(sum(map(was_starved, read_rows(PUBLISHED / name).values())))
@@ -90,17 +179,10 @@ def runs() -> Rows:
 
 
 def claims() -> Rows:
-    judged = study("reproduction")
-    yield ["game", "claim", "verdict", "evidence"]
-    for judgement in judged.judgements:
-        claim, duel, evidence = judgement.claim, judgement.duel, judgement.evidence
-        if duel:
-            evidence = f"{duel.ahead.label} is ahead of {duel.behind.label}"
-            if ratio := duel.ratio:
-                times = f"{bounded(ratio.value, ratio.bound)}{TIMES} {interval(ratio)}"
-                evidence = f"{duel.behind.label} needs {times} what {duel.ahead.label} does"
-            evidence += f", {p_value(duel.adjusted_p)}"
-        yield [claim.game, statement(claim), judgement.verdict.value, evidence]
+    yield ["section", "game", "claim", *_BY_PROFILE]
+    for both in zip(*(study(name).judgements for name in _BY_PROFILE.values()), strict=True):
+        claim = both[0].claim
+        yield [claim.section, claim.game, statement(claim), *(it.verdict for it in both)]
 
 
 def costs() -> Rows:
@@ -136,22 +218,30 @@ def engines() -> Rows:
         yield [label, *(reach(grid, game, label, aflpp.cap) for grid, game in places)]
 
 
-def _order(grid: Grid, game: str, cap: float) -> list[str]:
+def _order(grid: Grid, game: str, cap: float) -> str:
+    """The six, fastest first. Those that found nothing are named apart, in no order."""
     samples = {
         series: {depth: sample.censored_at(cap) for depth, sample in by_depth.items()}
         for series, by_depth in grid.samples(game, Metric.SECONDS).items()
         if series.label in _SIX
     }
-    return [series.label for series in ranking(list(samples), duels(samples))]
+    family = duels(samples)
+    finders = [it for it in samples if any(sample.found.any() for sample in samples[it].values())]
+    ranked = [series for series in ranking(list(samples), family) if series in finders]
+    text = ranked[0].label
+    for ahead, behind in itertools.pairwise(ranked):
+        duel = duel_between(family, ahead, behind)
+        is_shown = duel and duel.significant and duel.ahead == ahead
+        text += f" {'>' if is_shown else '≈'} {behind.label}"
+    idle = [series.label for series in samples if series not in finders]
+    return f"{text}; no find: {', '.join(idle)}" if idle else text
 
 
 def rankings() -> Rows:
     libfuzzer, aflpp = study("reproduction").grid, study("aflpp").grid
-    yield ["game", "libFuzzer", "AFL++", "Kendall's tau"]
+    yield ["game", "libFuzzer", "AFL++"]
     for game in aflpp.games:
-        one, other = (_order(grid, game, aflpp.cap) for grid in (libfuzzer, aflpp))
-        tau = kendalltau(range(len(one)), [other.index(label) for label in one]).statistic
-        yield [game, ", ".join(one), ", ".join(other), f"{tau:.2f}"]
+        yield [game, *(_order(grid, game, aflpp.cap) for grid in (libfuzzer, aflpp))]
 
 
 def strategies() -> Rows:
@@ -166,7 +256,21 @@ def strategies() -> Rows:
 
 TABLES: dict[str, Callable[[], Rows]] = {
     table.__name__: table
-    for table in (headline, runs, claims, costs, ramp, engines, rankings, strategies)
+    for table in (
+        agreement,
+        outliers,
+        verdicts,
+        claims,
+        published,
+        described,
+        differences,
+        costs,
+        ramp,
+        engines,
+        rankings,
+        strategies,
+        runs,
+    )
 }
 
 

@@ -4,7 +4,7 @@
 that drew its figures. docs/profiles.md gives the source of each difference.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 
@@ -34,6 +34,8 @@ class Difference(StrEnum):
 
 
 Differences = frozenset[Difference]
+Switches = tuple[tuple[Difference, bool], ...]
+"""Differences that are switched on or off, whatever the level below says."""
 
 
 class Profile(StrEnum):
@@ -51,9 +53,15 @@ def in_order(differences: Iterable[Difference]) -> tuple[Difference, ...]:
     return tuple(difference for difference in Difference if difference in given)
 
 
-def describe_profile(profile: Profile, differences: Iterable[Difference]) -> str:
-    """The profile's name, and any difference that is switched against it."""
-    changed = ", ".join(in_order(profile.differences ^ set(differences)))
-    if not changed:
-        return profile.value
-    return f"{profile} {'without' if profile.differences else 'with'} {changed}"
+def switched(differences: Differences, switches: Switches) -> Differences:
+    states = dict.fromkeys(differences, True) | dict(switches)
+    return frozenset(difference for difference, is_on in states.items() if is_on)
+
+
+def switches_between(below: Differences, wanted: Collection[Difference]) -> Switches:
+    """The fewest switches that turn the differences of the level below into those wanted."""
+    return tuple((it, it in wanted) for it in in_order(below.symmetric_difference(wanted)))
+
+
+def describe_switches(switches: Switches) -> list[str]:
+    return [f"{'with' if is_on else 'without'} {difference}" for difference, is_on in switches]

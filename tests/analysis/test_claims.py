@@ -1,5 +1,7 @@
 """Each kind of claim reaches each verdict, and only on enough evidence."""
 
+from collections import Counter
+
 import pytest
 
 from gamefuzz.analysis.claims import Verdict
@@ -84,6 +86,9 @@ def test_beats_at_every_depth(ours, expected):
         ({4: 10}, {"trials": 1}, CONTRADICTED),
         ({4: NEVER}, {"trials": 1}, UNKNOWN),
         ({4: 1e11}, {"cap": 1e9}, HOLDS),
+        ({1: 10, 4: NEVER}, {}, HOLDS),
+        ({1: NEVER, 4: NEVER}, {}, CONTRADICTED),
+        ({1: 10}, {}, UNKNOWN),
     ],
 )
 def test_fails_within_the_thesiss_cap(ours, settings, expected):
@@ -94,14 +99,25 @@ def test_fails_within_the_thesiss_cap(ours, settings, expected):
 @pytest.mark.parametrize(
     ("ours", "cap", "expected"),
     [
-        ({31: 10}, 2.0, HOLDS),
+        ({31: 10, 46: NEVER}, 150.0, HOLDS),
+        ({31: 10, 46: NEVER}, 2.0, UNKNOWN),
+        ({31: 10}, 150.0, UNKNOWN),
+        ({21: 10, 46: NEVER}, 150.0, UNKNOWN),
+        ({31: 10, 46: 10}, 2.0, CONTRADICTED),
         ({21: 10}, 150.0, UNKNOWN),
         ({21: NEVER}, 150.0, CONTRADICTED),
         ({21: NEVER}, 2.0, UNKNOWN),
     ],
 )
-def test_finds_within_the_thesiss_cap(ours, cap, expected):
+def test_finds_up_to_a_depth_and_no_deeper(ours, cap, expected):
     assert verdict("tic_tac_toe", "finds", "rlc-full", {"rlc-full": ours}, cap=cap) is expected
+
+
+def test_the_conclusions_are_judged_on_each_game():
+    sections = Counter(claim.section.partition(".")[0] for claim in thesis_claims())
+    assert sections == {"5": 24, "6": 9}
+    means = {"rlc-full": {1: 10}, "os-blackbox": {1: 1e5}}
+    assert verdict("crazy_eights", "beats", "rlc-full", means, rival="os-blackbox") is HOLDS
 
 
 def test_an_ablation_does_not_stand_for_its_variant():

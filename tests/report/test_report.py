@@ -76,7 +76,8 @@ def test_every_game_has_its_figures_inside_the_folder(report):
     names = {path.name for path in (report.page.parent / "figures").iterdir()}
     for kind in ("time", "time-log", "execs", "survival"):
         assert {f"blackjack-{kind}.png", f"blackjack-{kind}.pdf"} <= names
-    assert len(names) == 2 * (2 * 4 + 1)
+    assert len(names) == 2 * (2 * 4 + 3)
+    assert {"thesis-5-1.png", "thesis-5-2.pdf", "thesis-execs.png"} <= names
     assert {path.name for path in report.page.parents[1].iterdir()} == {"results", "out"}
 
 

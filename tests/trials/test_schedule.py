@@ -1,4 +1,4 @@
-"""The order of trials, their seeds, and `give_up_after` against its definition."""
+"""The order of trials, their seeds, and giving up against its definition."""
 
 from collections import Counter
 
@@ -39,14 +39,15 @@ def play(experiment, fate, rows, jobs, random, most=None):
 
 
 def skipped_by_definition(experiment, fate):
-    skipped = set()
+    skipped, scouts = set(), experiment.give_up_trials
     for entry in experiment.variants:
         streak = 0
         for depth in DEPTHS:
             keys = [key for key in fate if (key.variant, key.depth) == (entry.label, depth)]
-            if streak >= experiment.give_up_after:
+            if streak >= (experiment.give_up_after or len(DEPTHS)):
                 skipped.update(keys)
-            elif {fate[key] for key in keys} <= {Outcome.TIMEOUT, Outcome.OTHER_CRASH}:
+            elif {fate[key] for key in keys[:scouts]} <= {Outcome.TIMEOUT, Outcome.OTHER_CRASH}:
+                skipped.update(keys[scouts:] if scouts else ())
                 streak += 1
             else:
                 streak = 0
@@ -56,9 +57,12 @@ def skipped_by_definition(experiment, fate):
 FATES = [*[Outcome.TIMEOUT] * 4, Outcome.OTHER_CRASH, Outcome.FOUND, Outcome.ERROR]
 
 
-@given(st.integers(1, 3), st.integers(1, 8), st.lists(st.integers(1, 6), max_size=4), st.randoms())
-def test_what_is_skipped_depends_on_outcomes_alone(patience, jobs, kills, random):
-    experiment = grid(give_up_after=patience)
+LIMITS = st.sampled_from([None, 1, 2, 3])
+
+
+@given(LIMITS, LIMITS, st.integers(1, 8), st.lists(st.integers(1, 6), max_size=4), st.randoms())
+def test_what_is_skipped_depends_on_outcomes_alone(patience, scouts, jobs, kills, random):
+    experiment = grid(trials=3, give_up_after=patience, give_up_trials=scouts)
     fate = {trial.key: random.choice(FATES) for trial in all_trials(experiment)}
     rows, ran = {}, []
     for most in (*kills, None):

@@ -101,37 +101,48 @@ def _surely_missed(cell: Cell, cap: float) -> bool:
     return cap >= THESIS_CAP_SECONDS and lasted >= FEWEST_TRIALS and not _finds_in_time(cell)
 
 
-def _finds(claim: Claim, cells: Mapping[int, Cell], cap: float) -> tuple[Verdict, int]:
-    """The verdict, and the depth that shows it."""
-    if missed := [
-        d for d, cell in cells.items() if d in claim.depths and _surely_missed(cell, cap)
-    ]:
-        return Verdict.CONTRADICTED, missed[0]
-    for depth, cell in cells.items():
-        if depth >= claim.depths[-1] and FEWEST_TRIALS <= cell.trials <= 2 * _finds_in_time(cell):
-            return Verdict.HOLDS, depth
-    return Verdict.NOT_ENOUGH_DATA, max(cells)
+def _usually_finds(cell: Cell) -> bool:
+    return FEWEST_TRIALS <= cell.trials <= 2 * _finds_in_time(cell)
 
 
-def _fails(claim: Claim, cells: Mapping[int, Cell], cap: float) -> tuple[Verdict, int]:
-    """One find is enough to contradict "does not find"."""
-    if reached := [depth for depth, cell in cells.items() if _finds_in_time(cell)]:
-        return Verdict.CONTRADICTED, reached[-1]
-    first = min(cells)
+def _finds(claim: Claim, cells: Mapping[int, Cell], cap: float) -> tuple[Verdict, list[int]]:
+    """The verdict, and the depths that show it. "Up to" also says that it fails beyond."""
+    within = [depth for depth in cells if depth in claim.depths]
+    beyond = [depth for depth in cells if depth > claim.depths[-1]]
+    if missed := [depth for depth in within if _surely_missed(cells[depth], cap)]:
+        return Verdict.CONTRADICTED, missed[:1]
+    if reached := [depth for depth in beyond if _finds_in_time(cells[depth])]:
+        return Verdict.CONTRADICTED, reached[-1:]
+    reaches = claim.depths[-1] in cells and _usually_finds(cells[claim.depths[-1]])
+    stops = bool(beyond) and _surely_missed(cells[beyond[0]], cap)
+    return Verdict.HOLDS if reaches and stops else Verdict.NOT_ENOUGH_DATA, within[-1:] + beyond[:1]
+
+
+def _fails(claim: Claim, cells: Mapping[int, Cell], cap: float) -> tuple[Verdict, list[int]]:
+    """One find contradicts "does not find". So does a variant that never starts to find."""
+    before = [depth for depth in cells if depth < claim.depths[0]]
+    after = [depth for depth in cells if depth >= claim.depths[0]]
+    if reached := [depth for depth in after if _finds_in_time(cells[depth])]:
+        return Verdict.CONTRADICTED, reached[-1:]
+    if 1 in before and all(_surely_missed(cells[depth], cap) for depth in before):
+        return Verdict.CONTRADICTED, before[:1]
     # The thesis's own grids start up to two depths into the range that it names.
-    shown = first <= claim.depths[0] + 2 and _surely_missed(cells[first], cap)
-    return Verdict.HOLDS if shown else Verdict.NOT_ENOUGH_DATA, first
+    shown = any(d <= claim.depths[0] + 2 and _surely_missed(cells[d], cap) for d in after)
+    return Verdict.HOLDS if shown else Verdict.NOT_ENOUGH_DATA, before[-1:] + after[:1]
 
 
 def _reach(claim: Claim, grid: Grid) -> Judgement:
     planned = grid.games[claim.game].get(thesis_series(grid, claim.variant), {})
-    cells = {d: cell for d, cell in planned.items() if cell.trials and d >= claim.depths[0]}
+    cells = {depth: cell for depth, cell in planned.items() if cell.trials}
     if not cells:
         return Judgement(claim, Verdict.NOT_ENOUGH_DATA, "not run at these depths")
-    verdict, depth = (_finds if claim.kind is ClaimKind.FINDS else _fails)(claim, cells, grid.cap)
-    tally = f"{_finds_in_time(cells[depth])} of {cells[depth].trials} trials"
+    verdict, depths = (_finds if claim.kind is ClaimKind.FINDS else _fails)(claim, cells, grid.cap)
+    tallies = " and ".join(
+        f"{_finds_in_time(cells[depth])} of {cells[depth].trials} trials at depth {depth}"
+        for depth in depths
+    )
     seconds = min(grid.cap, THESIS_CAP_SECONDS)
-    return Judgement(claim, verdict, f"found in {tally} at depth {depth} within {seconds:g} s")
+    return Judgement(claim, verdict, f"found in {tallies} within {seconds:g} s")
 
 
 def judge_claims(grid: Grid, family: Family) -> list[Judgement]:

@@ -15,6 +15,20 @@ THESIS_FLAGS = {"len_control": 100, "max_len": 4096}
 _FOLDER = Path(__file__).parent
 
 
+@dataclass(frozen=True)
+class ThesisGame:
+    figures: dict[Metric, str]
+    """The numbers of its two figures."""
+    deepest: int
+
+
+THESIS_GAMES = {
+    "blackjack": ThesisGame({Metric.SECONDS: "5.1", Metric.EXECS: "5.2"}, 79),
+    "tic_tac_toe": ThesisGame({Metric.SECONDS: "5.3", Metric.EXECS: "5.4"}, 46),
+    "crazy_eights": ThesisGame({Metric.SECONDS: "5.5", Metric.EXECS: "5.6"}, 29),
+}
+
+
 class ClaimKind(StrEnum):
     """Explained in thesis_claims.yaml."""
 
@@ -40,7 +54,7 @@ def thesis_claims() -> list[Claim]:
     return [
         Claim(
             section=number,
-            game=section["game"],
+            game=claim.get("game") or section["game"],
             kind=ClaimKind(claim["kind"]),
             variant=claim["variant"],
             rivals=tuple(claim.get("rivals", ())),
@@ -52,10 +66,19 @@ def thesis_claims() -> list[Claim]:
     ]
 
 
+def published_points() -> pd.DataFrame:
+    """The points of the thesis's figures: plain means, with capped trials at the cap.
+
+    The columns are `game`, `variant`, `depth`, `metric`, `value` and `capped`.
+    """
+    points = pd.read_csv(_FOLDER / "thesis_figures.csv", comment="#")
+    return points.assign(metric=points["metric"].str.removeprefix("mean_"))
+
+
 def published_execs() -> pd.DataFrame:
     """`game`, `variant`, `depth` and `value`: the plain means of execs, capped trials included."""
-    points = pd.read_csv(_FOLDER / "thesis_figures.csv", comment="#")
-    return points[points["metric"] == "mean_execs"].drop(columns="metric")
+    points = published_points()
+    return points[points["metric"] == Metric.EXECS].drop(columns=["metric", "capped"])
 
 
 def thesis_series(grid: Grid, variant: str) -> Series:

@@ -1,10 +1,10 @@
-# The claims of section 5.3 of C. Cebeci, "Automatic generation of efficient fuzzers for games
-# using libFuzzer and RuleBook" (MSc thesis, Politecnico di Milano, 2024), in our words.
+# The claims of section 5.3 and chapter 6 of C. Cebeci, "Automatic generation of efficient fuzzers
+# for games using libFuzzer and RuleBook" (MSc thesis, Politecnico di Milano, 2024), in our words.
 #
 # kind: beats        `variant` finds the bug sooner than each of `rivals`, over `depths` together
 #       beats_always the same, at each depth on its own
-#       finds        `variant` finds the bug within 150 s, up to the last of `depths`
-#       fails        `variant` does not find the bug within 150 s at any of `depths`
+#       finds        `variant` finds the bug within 150 s up to the last of `depths`, and no deeper
+#       fails        `variant` starts to miss the 150 s cap at the first of `depths`
 # depths: the first and the last, both included
 5.3.1:
   game: blackjack
@@ -47,3 +47,16 @@
     - {kind: beats, variant: os-whitebox, rivals: *rlc, depths: [15, 29]}
     - {kind: fails, variant: rlc-blackbox, depths: [5, 29]}
     - {kind: fails, variant: os-blackbox, depths: [5, 29]}
+# The conclusions speak of "the fuzzers generated from the RL descriptions". We take those to be
+# rlc-full on each game, since they are also said to beat os-whitebox on one of them.
+"6":
+  claims:
+    - {game: blackjack, kind: beats, variant: rlc-full, rivals: [os-blackbox], depths: [1, 79]}
+    - {game: blackjack, kind: beats, variant: rlc-full, rivals: [os-whitebox], depths: [1, 79]}
+    - {game: blackjack, kind: beats, variant: rlc-full, rivals: [rlc-blackbox], depths: [1, 79]}
+    - {game: tic_tac_toe, kind: beats, variant: rlc-full, rivals: [os-blackbox], depths: [1, 46]}
+    - {game: tic_tac_toe, kind: beats, variant: os-whitebox, rivals: [rlc-full], depths: [1, 46]}
+    - {game: tic_tac_toe, kind: beats, variant: rlc-full, rivals: [rlc-blackbox], depths: [1, 46]}
+    - {game: crazy_eights, kind: beats, variant: rlc-full, rivals: [os-blackbox], depths: [1, 29]}
+    - {game: crazy_eights, kind: beats, variant: os-whitebox, rivals: [rlc-full], depths: [1, 29]}
+    - {game: crazy_eights, kind: beats, variant: rlc-full, rivals: [rlc-blackbox], depths: [1, 29]}

@@ -9,16 +9,14 @@ from gamefuzz.config.experiment import (
     Experiment,
     GameEntry,
     LibFuzzerSettings,
-    Switches,
     VariantEntry,
 )
 from gamefuzz.config.names import find_engine, find_variant
 from gamefuzz.errors import InputError
 from gamefuzz.games import Framework, Game, OpenSpielSource, RuleBookSource
-from gamefuzz.profiles import Difference, Differences, in_order
-from gamefuzz.results.manifest import StoredConfig, StoredGame, StoredVariant
+from gamefuzz.profiles import Switches
+from gamefuzz.results.manifest import StoredConfig, StoredGame
 from gamefuzz.results.snapshot import source_folder
-from gamefuzz.variants import VARIANTS
 
 
 def config_text(config: StoredConfig) -> str:
@@ -26,7 +24,7 @@ def config_text(config: StoredConfig) -> str:
     written = {
         "name": config.name,
         "profile": config.profile.value if config.profile.differences else None,
-        "differences": _switch_keys(_switches(config.profile.differences, config.differences)),
+        "differences": _switch_keys(config.switches),
         "cap": f"{config.cap_seconds!r}s",
         "seed": config.seed,
         "engines": list(config.engines),
@@ -40,7 +38,7 @@ def config_text(config: StoredConfig) -> str:
                 use=it.variant,
                 label=label,
                 libfuzzer=it.libfuzzer or None,
-                differences=_switch_keys(_own_switches(it, config)),
+                differences=_switch_keys(config.switches_of(label)),
                 trials=it.trials,
             )
             for label, it in config.variants.items()
@@ -57,18 +55,6 @@ def config_text(config: StoredConfig) -> str:
 
 def _given(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None}
-
-
-def _switches(below: Differences, wanted: tuple[Difference, ...]) -> Switches:
-    return tuple((it, it in wanted) for it in in_order(below.symmetric_difference(wanted)))
-
-
-def _own_switches(entry: StoredVariant, config: StoredConfig) -> Switches:
-    """Where a label departs from the rest of its experiment."""
-    if entry.variant not in VARIANTS:
-        return ()
-    inherited = VARIANTS[entry.variant].with_differences(frozenset(config.differences))
-    return _switches(inherited.differences, entry.differences)
 
 
 def _switch_keys(switches: Switches) -> dict[str, bool] | None:
@@ -96,7 +82,7 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
             GameEntry(_game(name, game, results), game.depths, game.trials)
             for name, game in config.games.items()
         ),
-        variants=tuple(_variant(label, entry, config) for label, entry in config.variants.items()),
+        variants=tuple(_variant(label, config) for label in config.variants),
         cap_seconds=config.cap_seconds,
         seed=config.seed,
         sanitizer=config.sanitizer,
@@ -106,14 +92,15 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
         give_up_after=config.give_up_after,
         give_up_trials=config.give_up_trials,
         profile=config.profile,
-        switches=_switches(config.profile.differences, config.differences),
+        switches=config.switches,
     )
 
 
-def _variant(label: str, entry: StoredVariant, config: StoredConfig) -> VariantEntry:
+def _variant(label: str, config: StoredConfig) -> VariantEntry:
+    entry = config.variants[label]
     try:
         settings = LibFuzzerSettings(**entry.libfuzzer)
-        variant, switches = find_variant(entry.variant), _own_switches(entry, config)
+        variant, switches = find_variant(entry.variant), config.switches_of(label)
         return VariantEntry(label, variant, settings, entry.trials, switches)
     except (InputError, TypeError):
         raise InputError(

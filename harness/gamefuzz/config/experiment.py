@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.games import Game
-from gamefuzz.profiles import Difference, Differences, Profile
+from gamefuzz.profiles import Differences, Profile, Switches, switched
 from gamefuzz.variants import Variant
 
 DEFAULT_CAP_SECONDS = 150.0
@@ -44,15 +44,6 @@ class StrategySettings:
     max_moves: int = 200
     mix: tuple[tuple[str, float], ...] = ()
     """Strategies with their weights, which need not add up to 1."""
-
-
-Switches = tuple[tuple[Difference, bool], ...]
-"""Differences that are switched on or off, whatever the level below says."""
-
-
-def switched(differences: Differences, switches: Switches) -> Differences:
-    states = dict.fromkeys(differences, True) | dict(switches)
-    return frozenset(difference for difference, is_on in states.items() if is_on)
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,7 @@ from gamefuzz.config.experiment import (
     GameEntry,
     LibFuzzerSettings,
     StrategySettings,
-    Switches,
     VariantEntry,
-    switched,
 )
 from gamefuzz.config.fields import MAX_TRIALS
 from gamefuzz.config.model import (
@@ -30,7 +28,7 @@ from gamefuzz.config.values import quoted
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
 from gamefuzz.games import Game, OpenSpielSource, RuleBookSource, published_games
-from gamefuzz.profiles import Difference
+from gamefuzz.profiles import Difference, Switches, switched
 from gamefuzz.variants import THESIS_VARIANTS, VARIANTS, Feature
 
 _RESERVED_NAME = "published"

@@ -11,7 +11,7 @@ from gamefuzz.config.fields import Section, as_list, scalar
 from gamefuzz.config.loading import load_model
 from gamefuzz.config.names import look_up
 from gamefuzz.errors import InputError
-from gamefuzz.games import shipped_games
+from gamefuzz.games import published_games, shipped_games
 from gamefuzz.guided.messages import Grammar
 from gamefuzz.guided.mutations import Mutation
 from gamefuzz.paths import shipped
@@ -56,7 +56,7 @@ def template_path(entry: GameEntry) -> Path | None:
     """The config's, or else a shipped game's own."""
     if entry.template:
         return entry.template
-    is_shipped = shipped_games().get(entry.game.name) == entry.game
+    is_shipped = entry.game in (*shipped_games().values(), *published_games().values())
     path = shipped("games/templates") / f"{entry.game.name}.yaml"
     return path if is_shipped and path.is_file() else None
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from gamefuzz.analysis.agreement import plain_means
 from gamefuzz.analysis.cells import Grid, Metric
 from gamefuzz.analysis.claims import Judgement, Verdict
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.thesis import THESIS_FLAGS, Claim, ClaimKind
 from gamefuzz.report.answer import duel_grounds
-from gamefuzz.report.depth_figures import thesis_figure
 from gamefuzz.report.page import Block, Section, Text
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import listed
@@ -23,9 +23,10 @@ def statement(claim: Claim) -> str:
         case ClaimKind.BEATS_ALWAYS:
             said = f"{verb} {listed(claim.rivals)} at every depth up to {last}"
         case ClaimKind.FINDS:
-            said = f"finds the bug within 150 s up to depth {last}"
+            said = f"finds the bug within 150 s up to depth {last}, and no deeper"
         case ClaimKind.FAILS:
             said = f"does not find the bug within 150 s from depth {first} on"
+            said += ", but does before" * (first > 1)
     return f"{claim.variant} {said}"
 
 
@@ -38,31 +39,35 @@ def _row(grid: Grid, judgement: Judgement) -> list[Entry]:
 
 def claims_section(study: Study) -> Section | None:
     """None if the experiment shares no game and variant with the thesis."""
-    grid, figure = study.grid, thesis_figure(study.grid)
-    if figure is None:
+    grid, config = study.grid, study.grid.manifest.config
+    if not plain_means(grid):
         return None
     verdicts = Counter(judgement.verdict for judgement in study.judgements)
     tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in Verdict)
     blocks: list[Block] = [
         Text(
-            'Section 5.3 of C. Cebeci, "Automatic generation of efficient fuzzers for games using '
-            f'libFuzzer and RuleBook" (2024), against these trials ({tally}). The games, the '
-            "fuzzers and the machine are not the thesis's own, so a contradiction says that a "
-            "claim does not carry over, not that it was measured wrongly."
+            'Section 5.3 and chapter 6 of C. Cebeci, "Automatic generation of efficient fuzzers '
+            'for games using libFuzzer and RuleBook" (2024), against these trials under the '
+            f"{config.profile_text} profile ({tally}). The code and the machine are not the "
+            "thesis's own, so a contradiction says that a claim does not carry over, not that it "
+            "was measured wrongly."
         )
     ]
-    entries = grid.manifest.config.variants
+    entries = {
+        label: entry
+        for label, entry in config.variants.items()
+        if label == entry.variant and VARIANTS.get(label) in THESIS_VARIANTS
+    }
     tuned = [
-        label
-        for label, entry in entries.items()
-        if label == entry.variant
-        and VARIANTS.get(label) in THESIS_VARIANTS
-        and not entry.libfuzzer.items() <= THESIS_FLAGS.items()
+        name for name, it in entries.items() if not it.libfuzzer.items() <= THESIS_FLAGS.items()
     ]
     if tuned:
         note = (
             f"The thesis used libFuzzer's defaults, and this run changes them for {listed(tuned)}."
         )
+        blocks.append(Text(note, warning=True))
+    if switched := [label for label in entries if config.switches_of(label)]:
+        note = f"This run switches some of the profile's differences for {listed(switched)}."
         blocks.append(Text(note, warning=True))
     caption = (
         "Each claim is judged on the depths that were run, which its evidence names. A claim "
@@ -70,5 +75,5 @@ def claims_section(study: Study) -> Section | None:
     )
     columns = ["game", "section", "claim", "verdict", "evidence"]
     rows = [_row(grid, judgement) for judgement in study.judgements]
-    blocks += [Table("claims", caption, columns, rows), figure]
+    blocks.append(Table("claims", caption, columns, rows))
     return Section("claims", "The thesis's claims", blocks)

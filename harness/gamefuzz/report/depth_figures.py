@@ -1,4 +1,4 @@
-"""Time and execs by bug depth, after the thesis's figures 5.1 to 5.6, and survival curves."""
+"""Time and execs by bug depth, allowing for censoring, and survival curves."""
 
 from collections.abc import Mapping
 
@@ -10,14 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from gamefuzz.analysis.cells import CellKey, Grid, Metric
+from gamefuzz.analysis.cells import Grid, Metric
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample
-from gamefuzz.analysis.thesis import published_execs, thesis_series
 from gamefuzz.report.figures import (
     COLUMN_WIDTH,
-    GREY,
-    TEXT_WIDTH,
+    LIMIT_LINE,
     Picture,
     add_legend,
     label_log_axis,
@@ -31,8 +29,6 @@ from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants
 from gamefuzz.report.wording import file_stem
 from gamefuzz.results.rows import Outcome
 
-_THESIS_FIGURES = {"blackjack": 1, "tic_tac_toe": 3, "crazy_eights": 5}
-_LIMIT_LINE = {"color": GREY, "linewidth": 0.6, "linestyle": (0, (1, 2))}
 _SURVIVAL_PANELS = 3
 
 
@@ -96,9 +92,7 @@ def _caption(game: str, metric: Metric, log: bool) -> str:
     what = "time" if metric is Metric.SECONDS else "execs"
     if log and metric is Metric.SECONDS:
         return f"{game}: mean time to the bug, on a log scale."
-    first = _THESIS_FIGURES.get(game)
-    origin = f", after the thesis's figure 5.{first + (metric is Metric.EXECS)}" if first else ""
-    return f"{game}: mean {what} to the bug{origin}."
+    return f"{game}: mean {what} to the bug."
 
 
 def mean_figure(study: Study, game: str, metric: Metric, *, log: bool) -> Picture:
@@ -113,10 +107,10 @@ def mean_figure(study: Study, game: str, metric: Metric, *, log: bool) -> Pictur
     if points["capped"].any():
         horizons = points.groupby("depth").agg({"horizon": "first", "capped": "any"})
         if metric is Metric.SECONDS:
-            line = axes.axhline(grid.cap, **_LIMIT_LINE)  # type: ignore[arg-type]
+            line = axes.axhline(grid.cap, **LIMIT_LINE)
         else:
             limits = horizons["horizon"].where(horizons["capped"])
-            (line,) = axes.plot(limits, marker="_", markersize=7, **_LIMIT_LINE)  # type: ignore[arg-type]
+            (line,) = axes.plot(limits, marker="_", markersize=7, **LIMIT_LINE)
         limit = f"cap, {grid.cap:g} s" if metric is Metric.SECONDS else "horizon"
         legend += [(hollow_handle(), "capped"), (line, limit)]
     if points["crashed"].any():
@@ -161,52 +155,3 @@ def survival_figure(grid: Grid, game: str) -> Picture:
     add_legend(figure, [*legend, (hollow_handle(), "censored")])
     caption = f"{game}: the chance of having found the bug by a given time."
     return picture(figure, f"{file_stem(game)}-survival", caption)
-
-
-def thesis_figure(grid: Grid) -> Picture | None:
-    """Our plain means of execs beside the published ones, for the games and variants in both."""
-    published = published_execs()
-    wanted = {thesis_series(grid, name): name for name in published["variant"].unique()}
-    ours = {
-        CellKey(game, series, depth): sample
-        for game in grid.games
-        if game in _THESIS_FIGURES
-        for series, by_depth in grid.samples(game, Metric.EXECS).items()
-        if series in wanted
-        for depth, sample in by_depth.items()
-    }
-    if not ours:
-        return None
-    games = list(dict.fromkeys(key.game for key in ours))
-    styles = series_styles(variants_of(grid))
-    figure, panels = new_panels(
-        len(games), 2, TEXT_WIDTH, 0.2 + 1.7 * len(games), sharex="row", sharey="row"
-    )
-    for game, theirs, mine in zip(games, panels[::2], panels[1::2], strict=True):
-        for series in dict.fromkeys(key.series for key in ours if key.game == game):
-            style = styles[series]
-            points = published[(published["game"] == game) & (published["variant"] == series.label)]
-            theirs.plot(points["depth"], points["value"], marker=style.marker, **style.line)
-            cells = {k.depth: s for k, s in ours.items() if (k.game, k.series) == (game, series)}
-            depths = np.array(list(cells))
-            means = np.array([sample.values.mean() for sample in cells.values()])
-            capped = np.array([not sample.found.all() for sample in cells.values()])
-            mine.plot(depths, means, **style.line)
-            style.mark(mine, depths[capped], means[capped], hollow=True)
-            style.mark(mine, depths[~capped], means[~capped], hollow=False)
-        theirs.set_ylabel("mean execs")
-        theirs.set_title(f"{game}: the thesis, capped at 150 s", y=1)
-        mine.set_title(f"{game}: this run, capped at {grid.cap:g} s", y=1)
-        use_log_scale(theirs, mine)
-    for axes in panels[-2:]:
-        axes.set_xlabel("bug depth")
-    drawn = dict.fromkeys(key.series for key in ours)
-    legend = [(styles[series].handle(), series.label) for series in drawn]
-    add_legend(figure, [*legend, (hollow_handle(), "capped")])
-    caption = (
-        "Exec counts beside the thesis's. To match it, these are plain means in which a capped "
-        "trial counts what it reached, so a capped point shows the cap and the machine's speed, "
-        "not the cost of the bug. The thesis's points were read off its figures, are good to about "
-        "10%, and do not say which were capped."
-    )
-    return picture(figure, "thesis-execs", caption)

@@ -26,6 +26,7 @@ from gamefuzz.report.page import (
 )
 from gamefuzz.report.provenance import limits_section, moment, provenance_section
 from gamefuzz.report.strategies import write_strategies_report
+from gamefuzz.report.thesis_section import thesis_section
 from gamefuzz.report.wording import counted, file_stem
 from gamefuzz.results.reader import load_results
 from gamefuzz.results.rows import Outcome
@@ -131,6 +132,7 @@ def _accounting(study: Study) -> Section:
 
 _SECTIONS: tuple[Callable[[Study], Section | None], ...] = (
     _answer,
+    thesis_section,
     _depths,
     _survival,
     _deepest,
@@ -154,7 +156,10 @@ def experiment_page(study: Study) -> Page:
     )
     with figure_style():
         sections = [section for build in _SECTIONS if (section := build(study))]
-    return Page(f"Fuzzing report: {grid.manifest.config.name}", subtitle, sections)
+    config = grid.manifest.config
+    return Page(
+        f"Fuzzing report: {config.name} (profile {config.profile_text})", subtitle, sections
+    )
 
 
 def write_report(

@@ -24,6 +24,8 @@ COLUMN_WIDTH = 3.33
 """Inches: one column of a two-column paper."""
 TEXT_WIDTH = 7.0
 GREY = "#666666"
+LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": (0, (1, 2))}
+"""How a cap or a horizon is drawn."""
 _DPI = 300
 _LEGEND_CHARACTERS_PER_INCH = 22
 _LEGEND_ROW_HEIGHT = 0.13

@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from gamefuzz.analysis.cells import Grid
 from gamefuzz.analysis.study import Study
+from gamefuzz.profiles import Difference, describe_switches
 from gamefuzz.report.page import Block, Bullets, Folded, Section, Text
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import counted
@@ -38,6 +39,8 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
     ]
     facts += [[name, value] for name, value in manifest.toolchain.items()]
     facts += [
+        ["profile", config.profile_text],
+        ["differences", ", ".join(config.differences) or "none"],
         ["cap", f"{config.cap_seconds:g} s"],
         ["seed", str(config.seed)],
         ["sanitizer", str(config.sanitizer)],
@@ -49,10 +52,13 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
             counted(config.give_up_after, "depth") if config.give_up_after else "never",
         ],
     ]
+    if config.give_up_trials:
+        facts.append(["give up a depth after", counted(config.give_up_trials, "trial")])
     for label, entry in config.variants.items():
-        if entry.libfuzzer or label != entry.variant:
+        switches = describe_switches(config.switches_of(label))
+        if entry.libfuzzer or switches or label != entry.variant:
             flags = [f"-{name}={value}" for name, value in entry.libfuzzer.items()]
-            facts.append([label, " ".join([entry.variant, *flags])])
+            facts.append([label, " ".join([entry.variant, *flags, *switches])])
     return [*facts, ["analysed by", f"gamefuzz {version('gamefuzz')}"]]
 
 
@@ -98,6 +104,17 @@ def _departures(grid: Grid) -> list[str]:
     return items
 
 
+def _unequal_terms(grid: Grid) -> list[str]:
+    in_use = {it for entry in grid.manifest.config.variants.values() for it in entry.differences}
+    cautions = {
+        Difference.OPENSPIEL_ASAN: "With openspiel_asan, only OpenSpiel's games pay for "
+        "AddressSanitizer's checks, so times do not compare the frameworks on equal terms.",
+        Difference.PROCESS_TIME: "With process_time, a trial's time includes starting and ending "
+        "its process, which outweighs a quick find.",
+    }
+    return [caution for difference, caution in cautions.items() if difference in in_use]
+
+
 def limits_section(study: Study) -> Section:
     hosts = study.results.trials["host"].nunique()
     cautions = [
@@ -107,6 +124,7 @@ def limits_section(study: Study) -> Section:
         "that ramp and not the variant.",
         "Times belong to this machine and to these implementations of the games. Exec counts do "
         "not depend on the machine, but one exec may hold one move or a whole game.",
+        *_unequal_terms(study.grid),
         *([f"The trials ran on {hosts} hosts, whose speeds may differ."] if hosts > 1 else []),
         *(f"During the run: {warning}" for warning in study.grid.manifest.warnings),
     ]

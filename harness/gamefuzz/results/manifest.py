@@ -8,8 +8,9 @@ from pydantic import Field
 from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.errors import InputError
 from gamefuzz.games import Framework
-from gamefuzz.profiles import Difference, Profile, describe_profile
+from gamefuzz.profiles import Difference, Profile, Switches, describe_switches, switches_between
 from gamefuzz.results.files import Stored, decode_model
+from gamefuzz.variants import VARIANTS
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -67,8 +68,22 @@ class StoredConfig(Stored):
     """By label, in the config's order."""
 
     @property
+    def switches(self) -> Switches:
+        """Where the whole experiment departs from its profile."""
+        return switches_between(self.profile.differences, self.differences)
+
+    def switches_of(self, label: str) -> Switches:
+        """Where one label departs from the rest of the experiment."""
+        entry = self.variants[label]
+        if entry.variant not in VARIANTS:
+            return ()
+        inherited = VARIANTS[entry.variant].with_differences(frozenset(self.differences))
+        return switches_between(inherited.differences, entry.differences)
+
+    @property
     def profile_text(self) -> str:
-        return describe_profile(self.profile, self.differences)
+        """The profile's name, followed by any difference that is switched against it."""
+        return ", ".join([self.profile, *describe_switches(self.switches)])
 
     @property
     def planned(self) -> dict[tuple[str, str, str, int], int]:
