@@ -21,7 +21,7 @@ def key(label, depth=1):
     return CellKey("nim", Series(label, "libfuzzer"), depth)
 
 
-def test_errors_and_skipped_trials_are_left_out_and_crashes_are_censored():
+def test_errors_and_skipped_trials_are_left_out_and_crashes_never_find():
     rows = [
         row("a", 1, "other_crash", 1, 10),
         row("a", 2, "found", 2, 20),
@@ -33,8 +33,8 @@ def test_errors_and_skipped_trials_are_left_out_and_crashes_are_censored():
     study = study_of(rows, trials=8)
     cell, seconds = study.grid.cells[key("a")], study.estimates[Metric.SECONDS][key("a")]
     assert (cell.trials, cell.finds, cell.pending, study.grid.unfinished) == (4, 1, 2, 3)
-    assert (seconds.median.value, seconds.mean.value, seconds.capped) == (2, 6, True)
-    assert study.estimates[Metric.EXECS][key("a")].mean.value == 60
+    assert (seconds.median.value, seconds.mean.value, seconds.capped) == (10, 8, True)
+    assert study.estimates[Metric.EXECS][key("a")].mean.value == 80
 
 
 def test_a_skipped_cell_has_no_estimate():
@@ -57,7 +57,8 @@ def test_exec_means_at_one_depth_share_a_horizon():
 def test_a_variant_that_crashes_at_once_does_not_flatten_the_others():
     study = study_of([row("a", 1, "found", 1, 100), row("b", 1, "other_crash", 0.001, 1)])
     good, broken = (study.estimates[Metric.EXECS][key(label)].mean for label in "ab")
-    assert (good.value, broken.value, broken.bound) == (100, 1, Bound.AT_LEAST)
+    assert (good.value, broken.value) == (100, 100)
+    assert study.estimates[Metric.EXECS][key("b")].median.bound is Bound.AT_LEAST
 
 
 def test_the_deepest_bug_needs_half_of_the_trials():

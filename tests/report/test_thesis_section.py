@@ -21,7 +21,7 @@ ROWS = [
     # The thesis has 1,300 execs here, 28,000 and 11 s at depth 40, and 76,000 and 65 s at 79.
     *blackjack("rlc-full", 1, ("found", 1, 2000), ("found", 3, 3200)),
     *blackjack("rlc-full", 40, ("found", 10, 10_000), ("timeout", 151, 110_000)),
-    *blackjack("rlc-full", 79, ("found", 50, 70_000), ("other_crash", 1, 6_000)),
+    *blackjack("rlc-full", 79, ("found", 50, 38_000), ("other_crash", 1, 6_000)),
     # It has 3,000,000 here, at its cap.
     *blackjack("rlc-blackbox", 7, ("timeout", 150, 9_000_000)),
     *blackjack("rlc-blackbox", 79, ("skipped",)),

@@ -1,12 +1,14 @@
 """A results folder regrouped for analysis: one cell for each game, series and depth."""
 
+import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gamefuzz.analysis.survival import Floats, Sample
 from gamefuzz.results.manifest import Manifest, StoredConfig
@@ -44,8 +46,29 @@ class Cell:
     outcomes: Counter[Outcome]
     measures: dict[str, Floats]
     """By column, for each trial that counts in the statistics. NaN was not measured."""
-    samples: dict[Metric, Sample]
-    """Only the metrics that at least one trial measured."""
+    found: NDArray[np.bool_]
+    crashed: NDArray[np.bool_]
+    """Which of those trials ended in another crash."""
+    cap: float
+    most_execs: float = math.nan
+    """The most that any trial took on this game and depth, in this cell or a rival's."""
+
+    @cached_property
+    def samples(self) -> dict[Metric, Sample]:
+        """Only the metrics that at least one trial measured."""
+        # How long after the cap a target noticed it is jitter, and must not order the timeouts.
+        seconds = np.where(self.found, np.minimum(self.measures["seconds"], self.cap), self.cap)
+        samples = {Metric.SECONDS: Sample.of(seconds, self.found), Metric.EXECS: self.execs()}
+        return {metric: sample for metric, sample in samples.items() if len(sample)}
+
+    def execs(self, *rivals: "Cell") -> Sample:
+        """A crash ends the search for good, so its trial outlasts all that it is compared with.
+
+        Censoring it where it happened would assume that it could have gone on like the others.
+        """
+        counts = [[cell.most_execs, *cell.measures["execs"]] for cell in (self, *rivals)]
+        most = np.fmax.reduce(np.concatenate(counts))
+        return Sample.of(np.where(self.crashed, most, self.measures["execs"]), self.found)
 
     @property
     def trials(self) -> int:
@@ -125,16 +148,11 @@ def cell_of(planned: int, outcomes: list[Outcome], numbers: Floats, cap: float) 
     counted = [outcome for outcome in outcomes if outcome.is_measured]
     rows = numbers[np.array([outcome.is_measured for outcome in outcomes], dtype=bool)]
     measures = dict(zip(MEASURES, rows.T, strict=True))
-    found = [outcome is Outcome.FOUND for outcome in counted]
-    timed_out = [outcome is Outcome.TIMEOUT for outcome in counted]
-    # How long after the cap a target noticed it is jitter, and must not order the timeouts.
-    seconds = np.where(timed_out, cap, np.minimum(measures["seconds"], cap))
-    samples = {
-        Metric.SECONDS: Sample.of(seconds, found),
-        Metric.EXECS: Sample.of(measures["execs"], found),
-    }
-    measured = {metric: sample for metric, sample in samples.items() if len(sample)}
-    return Cell(planned, Counter(outcomes), measures, measured)
+    found, crashed = (
+        np.array([outcome is kind for outcome in counted], dtype=bool)
+        for kind in (Outcome.FOUND, Outcome.OTHER_CRASH)
+    )
+    return Cell(planned, Counter(outcomes), measures, found, crashed, cap)
 
 
 def grid_of(results: Results) -> Grid:
@@ -162,4 +180,9 @@ def grid_of(results: Results) -> Grid:
         )
         for key in sorted(rows, key=order)
     }
+    most_execs: dict[tuple[str, int], float] = {}
+    for (game, _, depth), cell in cells.items():
+        earlier = most_execs.get((game, depth), math.nan)
+        most_execs[game, depth] = float(np.fmax.reduce([earlier, *cell.measures["execs"]]))
+    cells = {k: replace(cell, most_execs=most_execs[k.game, k.depth]) for k, cell in cells.items()}
     return Grid(results.manifest, cells, frozenset(trials["cpu"].dropna()))

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from gamefuzz.analysis.cells import Cell, CellKey, Grid, Metric
-from gamefuzz.analysis.survival import ALPHA, Estimate, median, restricted_mean
-from gamefuzz.results.rows import Outcome
+from gamefuzz.analysis.survival import ALPHA, Estimate, median, restricted_mean, shared_horizon
 
 
 @dataclass(frozen=True)
@@ -29,18 +28,6 @@ def found_fraction(finds: int, trials: int) -> Estimate:
     return Estimate(finds / trials, low=float(low), high=float(high))
 
 
-def exec_horizon(cells: Iterable[Cell]) -> float:
-    """The most execs up to which all these cells' survival curves are known.
-
-    Only a timeout can shorten it. A cell that crashed early would otherwise flatten the means of
-    all the others; it gets a lower bound instead.
-    """
-    measured = [cell for cell in cells if Metric.EXECS in cell.samples]
-    furthest = max(float(cell.samples[Metric.EXECS].values[-1]) for cell in measured)
-    limits = [c.samples[Metric.EXECS].known_until for c in measured if c.outcomes[Outcome.TIMEOUT]]
-    return min([furthest, *limits])
-
-
 def cell_estimates(grid: Grid, metric: Metric) -> dict[CellKey, CellEstimate]:
     """The horizon is the cap for seconds; for execs, the cells of a game and depth share one."""
     measured = {key: cell for key, cell in grid.cells.items() if metric in cell.samples}
@@ -48,7 +35,9 @@ def cell_estimates(grid: Grid, metric: Metric) -> dict[CellKey, CellEstimate]:
     for key, cell in measured.items():
         rivals.setdefault((key.game, key.depth), []).append(cell)
     horizons = {
-        place: grid.cap if metric is Metric.SECONDS else exec_horizon(cells)
+        place: grid.cap
+        if metric is Metric.SECONDS
+        else shared_horizon(cell.samples[metric] for cell in cells)
         for place, cells in rivals.items()
     }
     estimates = {}

@@ -9,7 +9,7 @@ from gamefuzz.results.rows import Outcome
 
 _MEANING = (
     "The payoff is a variant's finds per second of fuzzing, in which a capped or crashed trial "
-    "adds its time and no find, as a share of the best variant's on that target."
+    "adds the whole cap and no find, as a share of the best variant's on that target."
 )
 _CLOCK_SECONDS = 1e-9
 _NO_FIND = np.array([[0.0, 1.0]])

@@ -38,6 +38,12 @@ class Measure(StrEnum):
     EXECS = "execs to the bug"
     EXEC_TIME = "time per exec"
     FINDS = "finds"
+    CRASHES = "trials without another crash"
+
+    @property
+    def is_tally(self) -> bool:
+        """Whether it counts trials, so that more is better and the ratio is old over new."""
+        return self in (Measure.FINDS, Measure.CRASHES)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Change:
     scope: Scope
     measure: Measure
     ratio: float
-    """New over old; for finds, the old share of finds over the new one."""
+    """New over old; for a tally, the old share of the trials over the new one."""
     bound: Bound | None
     """None if trials were capped in both runs, so that the ratio is only that of capped means."""
     adjusted_p: float
@@ -85,23 +91,23 @@ class Comparison:
 
 
 def exec_times(cell: Cell) -> Sample:
-    """The seconds that an exec took, in each trial. None of them is censored."""
+    """The seconds that an exec took, in each trial that did not crash. None is censored."""
     seconds, execs = cell.measures["seconds"], cell.measures["execs"]
-    usable = (seconds > 0) & (execs > 0)
+    usable = (seconds > 0) & (execs > 0) & ~cell.crashed
     return Sample.of(seconds[usable] / execs[usable], np.ones(usable.sum()))
 
 
-def _sample(cell: Cell, measure: Measure, cap: float) -> Sample:
-    nothing = Sample.of([], [])
+def _sample(cell: Cell, rival: Cell, measure: Measure, cap: float) -> Sample:
+    if measure is Measure.CRASHES:
+        return Sample.of(np.zeros(cell.trials), ~cell.crashed)
     if measure is Measure.EXEC_TIME:
         return exec_times(cell)
     if measure is Measure.EXECS:
-        return cell.samples.get(Metric.EXECS, nothing)
-    seconds = cell.samples.get(Metric.SECONDS, nothing).censored_at(cap)
+        return cell.execs(rival)
+    seconds = cell.samples.get(Metric.SECONDS, Sample.of([], [])).censored_at(cap)
     if measure is Measure.SECONDS:
         return seconds
-    # A trial that crashed before its clock started has no time, and found nothing all the same.
-    return Sample.of(np.zeros(cell.trials), np.arange(cell.trials) < seconds.found.sum())
+    return Sample.of(np.zeros(len(seconds)), seconds.found)
 
 
 def _tally(pairs: Sequence[Pair]) -> tuple[int, int, int, int]:
@@ -110,7 +116,7 @@ def _tally(pairs: Sequence[Pair]) -> tuple[int, int, int, int]:
 
 
 def _ratio(measure: Measure, pairs: Sequence[Pair]) -> tuple[float, Bound | None]:
-    if measure is Measure.FINDS:
+    if measure.is_tally:
         before, after = (sum(float(pair[side].found.mean()) for pair in pairs) for side in (0, 1))
         return (before / after if after else math.inf), Bound.EXACT
     if measure is Measure.EXEC_TIME:
@@ -132,7 +138,7 @@ def _pools(pairs: Mapping[CellKey, Pair], measure: Measure) -> dict[Scope, list[
     members: dict[Scope, list[CellKey]] = {}
     for key in pairs:
         scopes = [Scope(key.series), Scope(key.series, key.game)]
-        if measure is Measure.FINDS:
+        if measure.is_tally:
             scopes.append(Scope(key.series, key.game, key.depth))
         for scope in scopes:
             members.setdefault(scope, []).append(key)
@@ -140,16 +146,16 @@ def _pools(pairs: Mapping[CellKey, Pair], measure: Measure) -> dict[Scope, list[
     distinct: dict[tuple[CellKey, ...], Scope] = {}
     for scope, keys in members.items():
         earlier = distinct.get(tuple(keys))
-        if earlier is None or earlier.game is not None or measure is Measure.FINDS:
+        if earlier is None or earlier.game is not None or measure.is_tally:
             distinct[tuple(keys)] = scope
     pools = {scope: [pairs[key] for key in keys] for keys, scope in distinct.items()}
-    if measure is Measure.FINDS:
+    if measure.is_tally:
         return {s: p for s, p in pools.items() if not all(a.found.all() for b in p for a in b)}
     return pools
 
 
 def _test(measure: Measure, pairs: Sequence[Pair], family: int) -> Permutation:
-    stratum = finds_stratum if measure is Measure.FINDS else logrank_stratum
+    stratum = finds_stratum if measure.is_tally else logrank_stratum
     return permutation_test([stratum(*pair) for pair in pairs], family=family, quick=True)
 
 
@@ -164,7 +170,7 @@ def find_changes(
     pools: dict[tuple[Scope, Measure], list[Pair]] = {}
     for measure in Measure:
         pairs = {
-            key: (_sample(old[key], measure, cap), _sample(cell, measure, cap))
+            key: (_sample(old[key], cell, measure, cap), _sample(cell, old[key], measure, cap))
             for key, cell in new.items()
             if key in old
         }

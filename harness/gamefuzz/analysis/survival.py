@@ -136,7 +136,7 @@ def median(sample: Sample) -> Estimate:
 def point_restricted_mean(sample: Sample, horizon: float) -> Estimate:
     """The area under the survival curve up to `horizon`.
 
-    A curve that ends before the horizon, as when the longest trial crashed, gives a lower bound.
+    A curve that ends before the horizon gives a lower bound.
     """
     known = min(horizon, sample.known_until)
     value = float(_areas(sample.values, sample.survival, known))

@@ -12,6 +12,7 @@ _CAUSES = {
     Measure.EXEC_TIME: ("slower execs: the code or the machine got slower", "faster execs"),
     Measure.SECONDS: ("more time to the bug", "less time to the bug"),
     Measure.FINDS: ("fewer finds", "more finds"),
+    Measure.CRASHES: ("more crashes", "fewer crashes"),
 }
 
 
@@ -27,6 +28,9 @@ def scope_name(scope: Scope) -> str:
 def size_of(change: Change) -> str:
     if change.measure is Measure.FINDS:
         return "{} of {} before, {} of {} now".format(*change.finds)
+    if change.measure is Measure.CRASHES:
+        sound, trials, sound_now, trials_now = change.finds
+        return f"{trials - sound} of {trials} before, {trials_now - sound_now} of {trials_now} now"
     if change.bound is None:
         return f"{number(change.ratio)}{TIMES} (capped)"
     return f"{bounded(change.ratio, change.bound)}{TIMES}"
@@ -43,7 +47,7 @@ def worth_telling(changes: Sequence[Change]) -> list[Change]:
     """The flagged changes, without those that only repeat another.
 
     A series' own change stands for those of its games, unless a single game shows it. Lost or
-    gained finds are told cell by cell.
+    gained finds, and crashes, are told cell by cell.
     """
     flagged = [change for change in changes if change.flagged]
 
@@ -56,7 +60,7 @@ def worth_telling(changes: Sequence[Change]) -> list[Change]:
             and other.is_regression == change.is_regression
             and other is not change
         ]
-        if change.measure is Measure.FINDS:
+        if change.measure.is_tally:
             inner = [each for each in alike if each.game and scope.game in (None, each.game)]
             return scope.depth is None and bool(inner)
         return scope.game is not None and Scope(scope.series) in alike and len(alike) > 1

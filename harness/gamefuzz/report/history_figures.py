@@ -36,8 +36,8 @@ _MOST_MARKERS = 40
 
 
 def change_at(run: Run, game: str, series: Series, measure: Measure) -> Change | None:
-    """The change to mark on this line, a regression first. Lost finds show as time."""
-    shown = {measure, Measure.FINDS} if measure is Measure.SECONDS else {measure}
+    """The change to mark on this line, a regression first. Tallies show as time."""
+    shown = {measure, Measure.FINDS, Measure.CRASHES} if measure is Measure.SECONDS else {measure}
     own = [c for c in run.changes if c.scope.series == series and c.measure in shown]
     # A change of the whole series is put down to its games, if any of them shows it alone.
     placed = [change for change in own if change.scope.game]

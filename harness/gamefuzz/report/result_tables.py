@@ -143,7 +143,8 @@ def accounting_table(grid: Grid) -> Table:
             )
     return Table(
         "accounting",
-        "Timeouts and other crashes are censored. Errors and skipped trials are left out.",
+        "Timeouts are censored, and other crashes count as never finding the bug. Errors and "
+        "skipped trials are left out.",
         ["game", "variant", "planned", *(o.replace("_", " ") for o in Outcome), "not run yet"],
         rows,
     )

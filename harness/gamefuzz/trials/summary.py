@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from rich.console import Console
 from rich.table import Column, Table
 
@@ -86,14 +87,15 @@ def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> 
     )
     for cell in experiment.cells():
         table.add_row(
-            *(cell.game.name, cell.label, cell.engine)[: len(names)], *_figures(cell, rows)
+            *(cell.game.name, cell.label, cell.engine)[: len(names)],
+            *_figures(cell, rows, experiment.cap_seconds),
         )
     text = io.StringIO()
     Console(file=text, width=1000, color_system=None, markup=False, emoji=False).print(table)
     return text.getvalue().rstrip()
 
 
-def _figures(cell: Cell, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
+def _figures(cell: Cell, rows: Mapping[TrialKey, TrialRow], cap: float) -> list[str]:
     outcomes: Counter[Outcome] = Counter()
     deepest: list[TrialRow] = []
     for depth in cell.depths:
@@ -101,13 +103,15 @@ def _figures(cell: Cell, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
         outcomes.update(row.outcome for row in here)
         if any(row.outcome is Outcome.FOUND for row in here):
             deepest = here
-    find = [str(deepest[0].depth), _median_text(deepest)] if deepest else ["-", "-"]
+    find = [str(deepest[0].depth), _median_text(deepest, cap)] if deepest else ["-", "-"]
     return [*(str(outcomes[outcome]) for outcome in Outcome), *find]
 
 
-def _median_text(rows: Sequence[TrialRow]) -> str:
-    timed = [row for row in rows if row.outcome.is_measured and row.seconds is not None]
-    seconds = [row.seconds or 0.0 for row in timed]
-    median = point_median(Sample.of(seconds, [row.outcome is Outcome.FOUND for row in timed]))
+def _median_text(rows: Sequence[TrialRow], cap: float) -> str:
+    """A trial that crashed never finds the bug, so it counts like one that reached the cap."""
+    measured = [row for row in rows if row.outcome.is_measured]
+    found = [row.outcome is Outcome.FOUND for row in measured]
+    seconds = np.where(found, [row.seconds or 0.0 for row in measured], cap)
+    median = point_median(Sample.of(seconds, found))
     sign = "" if median.bound is Bound.EXACT else ">= "
     return f"{sign}{float(f'{median.value:.3g}'):f}".rstrip("0").rstrip(".")
