@@ -177,3 +177,11 @@ def test_the_command_prints_json_and_refuses_a_missing_file(tmp_path):
     assert printed["nature"] == pytest.approx({"heads": 0.5, "tails": 0.5})
     with pytest.raises(InputError, match="there is no file or folder"):
         solve_equilibrium(tmp_path / "missing.csv")
+
+
+def test_finds_too_quick_to_measure_do_not_drive_the_mix(tmp_path):
+    rows = [*cell("a", 1, 2e-6, 2e-6), *cell("b", 1, 1e-4, 1e-4)]
+    rows += [*cell("a", 2, 5, 5), *cell("b", 2, 0.5, 0.5)]
+    solution = solve_equilibrium(write_results(tmp_path / "results", rows))
+    assert solution.table.payoffs == pytest.approx(np.array([[1, 0.1], [1, 1]]))
+    assert played(solution.equilibrium.fuzzer) == {"b": 1}

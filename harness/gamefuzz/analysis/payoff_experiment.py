@@ -4,14 +4,16 @@ import numpy as np
 
 from gamefuzz.analysis.cells import Cell, Grid, Metric
 from gamefuzz.analysis.payoff_measured import Measurements
-from gamefuzz.analysis.survival import Floats
+from gamefuzz.analysis.survival import Floats, Sample
 from gamefuzz.results.rows import Outcome
 
 _MEANING = (
     "The payoff is a variant's finds per second of fuzzing, in which a capped or crashed trial "
-    "adds the whole cap and no find, as a share of the best variant's on that target."
+    "adds the whole cap and no find, as a share of the best variant's on that target. A find counts "
+    "as at least 10 ms."
 )
-_CLOCK_SECONDS = 1e-9
+_RESOLUTION_SECONDS = 0.01
+"""About what it takes to start a target. Among quicker finds, a ratio of times shows only noise."""
 _NO_FIND = np.array([[0.0, 1.0]])
 _LISTED = 8
 
@@ -38,9 +40,7 @@ def find_rates(grid: Grid) -> Measurements:
                 sample = cell.samples.get(Metric.SECONDS) if cell else None
                 if cell and sample is None:
                     skipped.append(f"{grid.name(series)} on {target}")
-                cells[grid.name(series), target] = (
-                    _NO_FIND if sample is None else np.column_stack([sample.found, sample.values])
-                )
+                cells[grid.name(series), target] = _NO_FIND if sample is None else _trials(sample)
     remarks = {
         "Skipped by give_up_after, and scored as not found": skipped,
         "Scored as not found, since the variant does not fit the game": unfit,
@@ -60,5 +60,9 @@ def _is_known(cell: Cell) -> bool:
     return Metric.SECONDS in cell.samples or cell.outcomes[Outcome.SKIPPED] > 0
 
 
+def _trials(sample: Sample) -> Floats:
+    return np.column_stack([sample.found, np.maximum(sample.values, _RESOLUTION_SECONDS)])
+
+
 def _rate(means: Floats) -> Floats:
-    return np.asarray(means[..., 0] / np.maximum(means[..., 1], _CLOCK_SECONDS))
+    return np.asarray(means[..., 0] / means[..., 1])
