@@ -1,16 +1,20 @@
 """The regression gate, on generated runs."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
+from gamefuzz.analysis.cells import grid_of
 from gamefuzz.analysis.regression import Measure, compare, compare_grids
 from gamefuzz.cli.compare import command
 from gamefuzz.errors import InputError
 from gamefuzz.report.changes import describe, worth_telling
-from support.trial_rows import drawn_rows, grid_from, row, write_results
+from gamefuzz.results.manifest import StoredTarget
+from gamefuzz.results.rows import Outcome
+from support.trial_rows import drawn_rows, grid_from, results_from, row, write_results
 
 GAMES = ("nim", "go", "hex")
 
@@ -157,3 +161,46 @@ def test_a_game_that_carries_a_whole_variant_past_the_threshold_is_named():
 def test_other_workers_behind_the_same_machine_warn():
     (warning,) = judge(drawn_rows("a", 99), drawn_rows("a", 99, cpu="Worker CPU")).warnings
     assert warning.endswith("Test CPU with 2 cores and Worker CPU now")
+
+
+def under_load(rows, factor):
+    """The same trials with a core for 1/`factor` of their time. Those past the cap time out."""
+    loaded = []
+    for each in rows:
+        seconds = min(each.seconds * factor, 10)
+        lost = {} if seconds < 10 else {"outcome": Outcome.TIMEOUT}
+        execs = round(each.execs * seconds / factor / each.seconds)
+        times = {"seconds": seconds, "wall_seconds": seconds, "cpu_seconds": seconds / factor}
+        loaded.append(replace(each, execs=execs, **times, **lost))
+    return loaded
+
+
+@pytest.mark.parametrize("factor", [3, 60])
+def test_load_is_no_regression_but_slower_code_under_load_is(factor):
+    idle = under_load(night(1), 1)
+    assert not judge(idle, under_load(night(1), factor)).regressed
+    assert ("a", Measure.EXEC_TIME) in causes(judge(idle, under_load(night(1, pace=3), factor)))
+
+
+def built_from(rows, digest, flags=()):
+    results = results_from(rows)
+    targets = tuple(
+        StoredTarget(
+            game=game, variant=label, engine="libfuzzer", sha256=digest, engine_flags=flags
+        )
+        for game in GAMES
+        for label in "ab"
+    )
+    return grid_of(
+        replace(results, manifest=results.manifest.model_copy(update={"targets": targets}))
+    )
+
+
+def test_the_code_is_never_blamed_for_a_binary_that_is_the_same():
+    old, slower = built_from(night(1), "same"), night(1, pace=3)
+    comparison = compare_grids(old, built_from(slower, "same"))
+    assert not comparison.regressed
+    (warning,) = comparison.warnings
+    assert warning.startswith("the figures of a changed where the binary and its flags did not")
+    assert compare_grids(old, built_from(slower, "other")).regressed
+    assert compare_grids(old, built_from(slower, "same", ("-len_control=0",))).regressed

@@ -15,7 +15,15 @@ from gamefuzz.results.manifest import Manifest, StoredConfig
 from gamefuzz.results.reader import Results
 from gamefuzz.results.rows import Outcome
 
-MEASURES = ("seconds", "execs", "moves", "unavailable_picks", "illegal_picks")
+MEASURES = (
+    "seconds",
+    "execs",
+    "moves",
+    "unavailable_picks",
+    "illegal_picks",
+    "wall_seconds",
+    "cpu_seconds",
+)
 
 
 class Metric(StrEnum):
@@ -52,6 +60,8 @@ class Cell:
     cap: float
     most_execs: float = math.nan
     """The most that any trial took on this game and depth, in this cell or a rival's."""
+    program: tuple[object, ...] | None = None
+    """What its trials ran: the binary's hash, the engine's flags and the limits, if known."""
 
     @cached_property
     def samples(self) -> dict[Metric, Sample]:
@@ -184,5 +194,21 @@ def grid_of(results: Results) -> Grid:
     for (game, _, depth), cell in cells.items():
         earlier = most_execs.get((game, depth), math.nan)
         most_execs[game, depth] = float(np.fmax.reduce([earlier, *cell.measures["execs"]]))
-    cells = {k: replace(cell, most_execs=most_execs[k.game, k.depth]) for k, cell in cells.items()}
+    programs = {
+        target.key: (
+            target.sha256,
+            target.engine_flags,
+            config.hang_limit_seconds,
+            config.memory_limit_mb,
+        )
+        for target in results.manifest.targets
+    }
+    cells = {
+        key: replace(
+            cell,
+            most_execs=most_execs[key.game, key.depth],
+            program=programs.get((key.game, *key.series)),
+        )
+        for key, cell in cells.items()
+    }
     return Grid(results.manifest, cells, frozenset(trials["cpu"].dropna()))

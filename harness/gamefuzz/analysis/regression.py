@@ -3,13 +3,13 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
 from gamefuzz.analysis import DEFAULT_THRESHOLD
-from gamefuzz.analysis.cells import Cell, CellKey, Grid, Metric, Series, grid_of
+from gamefuzz.analysis.cells import Cell, CellKey, Grid, Series, grid_of
 from gamefuzz.analysis.comparability import coverage_gaps, setup_differences
 from gamefuzz.analysis.effects import Pair, bound_of_ratio, geometric_mean
 from gamefuzz.analysis.permutation import (
@@ -23,12 +23,15 @@ from gamefuzz.analysis.permutation import (
 from gamefuzz.analysis.survival import (
     ALPHA,
     Bound,
+    Floats,
     Sample,
     point_restricted_mean,
     shared_horizon,
 )
 from gamefuzz.errors import InputError
 from gamefuzz.results.reader import load_results
+
+_TINY_SECONDS = 1e-9
 
 
 class Measure(StrEnum):
@@ -68,6 +71,8 @@ class Change:
     """Significant after correction, and past the threshold."""
     finds: tuple[int, int, int, int]
     """Finds and trials before, then finds and trials after."""
+    excused: bool = False
+    """It would be flagged, had the two runs not used the same binary and flags."""
 
     @property
     def is_regression(self) -> bool:
@@ -90,9 +95,21 @@ class Comparison:
         return bool(self.regressions)
 
 
+def cpu_times(cell: Cell) -> Floats:
+    """Each trial's seconds on a core, which is what load on the machine leaves alone.
+
+    The process's own CPU time includes its start-up, which would swamp a quick find. So this is
+    the trial's time, scaled by the share of its life for which the process had a core. It is the
+    plain time where the engine measures no CPU time.
+    """
+    seconds, wall, cpu = (cell.measures[it] for it in ("seconds", "wall_seconds", "cpu_seconds"))
+    share = np.fmin(1, cpu / np.fmax(wall, np.maximum(seconds, _TINY_SECONDS)))
+    return np.asarray(np.minimum(seconds, cell.cap) * share)
+
+
 def exec_times(cell: Cell) -> Sample:
-    """The seconds that an exec took, in each trial that did not crash. None is censored."""
-    seconds, execs = cell.measures["seconds"], cell.measures["execs"]
+    """The CPU seconds that an exec took, in each trial that did not crash. None is censored."""
+    seconds, execs = cpu_times(cell), cell.measures["execs"]
     usable = (seconds > 0) & (execs > 0) & ~cell.crashed
     return Sample.of(seconds[usable] / execs[usable], np.ones(usable.sum()))
 
@@ -104,7 +121,10 @@ def _sample(cell: Cell, rival: Cell, measure: Measure, cap: float) -> Sample:
         return exec_times(cell)
     if measure is Measure.EXECS:
         return cell.execs(rival)
-    seconds = cell.samples.get(Metric.SECONDS, Sample.of([], [])).censored_at(cap)
+    # Both are cut off at the CPU time that every timeout had, so that load costs no find.
+    timeouts = [cpu_times(it)[~(it.found | it.crashed)] for it in (cell, rival)]
+    limit = float(np.fmin.reduce(np.concatenate([[cap], *timeouts])))
+    seconds = Sample.of(np.where(cell.found, cpu_times(cell), limit), cell.found).censored_at(limit)
     if measure is Measure.SECONDS:
         return seconds
     return Sample.of(np.zeros(len(seconds)), seconds.found)
@@ -159,14 +179,32 @@ def _test(measure: Measure, pairs: Sequence[Pair], family: int) -> Permutation:
     return permutation_test([stratum(*pair) for pair in pairs], family=family, quick=True)
 
 
+def _is_same_program(old: Cell, new: Cell) -> bool:
+    return old.program is not None and old.program == new.program
+
+
 def find_changes(
     old: Mapping[CellKey, Cell], new: Mapping[CellKey, Cell], cap: float, threshold: float
 ) -> tuple[tuple[Change, ...], bool]:
     """Every test between the cells that both runs have, and whether any could have been flagged.
 
-    The tests are two-sided and form one family, so Holm's correction holds the chance of any
-    false alarm under ALPHA. `cap` is the shorter of the two caps.
+    Cells that ran the same program both times are tested apart, and are never flagged, since no
+    change of theirs can come from the code. `cap` is the shorter of the two caps.
     """
+    same = {
+        key: cell for key, cell in new.items() if key in old and _is_same_program(old[key], cell)
+    }
+    rebuilt = {key: cell for key, cell in new.items() if key not in same}
+    changes, powered = _test_family(old, rebuilt, cap, threshold)
+    others, _ = _test_family(old, same, cap, threshold)
+    excused = (replace(it, flagged=False, excused=it.flagged) for it in others)
+    return (*excused, *changes), powered or not rebuilt
+
+
+def _test_family(
+    old: Mapping[CellKey, Cell], new: Mapping[CellKey, Cell], cap: float, threshold: float
+) -> tuple[tuple[Change, ...], bool]:
+    """The tests are two-sided, and Holm's correction holds the chance of a false alarm to ALPHA."""
     pools: dict[tuple[Scope, Measure], list[Pair]] = {}
     for measure in Measure:
         pairs = {
@@ -202,8 +240,13 @@ def check_threshold(threshold: float) -> None:
 
 def compare_grids(old: Grid, new: Grid, threshold: float = DEFAULT_THRESHOLD) -> Comparison:
     changes, powered = find_changes(old.cells, new.cells, min(old.cap, new.cap), threshold)
-    excused = {change.scope.series for change in changes if change.is_regression}
-    warnings = [*setup_differences(old, new), *coverage_gaps(old, new, excused)]
+    regressed = {change.scope.series for change in changes if change.is_regression}
+    warnings = [*setup_differences(old, new), *coverage_gaps(old, new, regressed)]
+    if labels := dict.fromkeys(new.name(it.scope.series) for it in changes if it.excused):
+        warnings.append(
+            f"the figures of {', '.join(labels)} changed where the binary and its flags did not, "
+            "so the cause is the machine, its load or chance, and not the code"
+        )
     for name, grid in (("old", old), ("new", new)):
         warnings += [f"in the {name} run, {warning}" for warning in grid.manifest.warnings]
     if not powered:
