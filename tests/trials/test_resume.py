@@ -8,6 +8,7 @@ import time
 import pytest
 
 from gamefuzz.results.findings import load_finding
+from gamefuzz.runtime.record import read_record
 from gamefuzz.trials.run import run_experiment
 from support.faults import eventually, processes_in
 
@@ -115,3 +116,25 @@ def test_twenty_kills_end_where_an_undisturbed_run_does(lab, control):
     for row in lab.rows.values():
         ours, theirs = lab.out / row.finding, control.out / row.finding
         assert load_finding(ours).moves == load_finding(theirs).moves
+
+
+def test_a_run_suspended_whole_past_the_cap_stores_an_error_and_not_a_timeout(lab):
+    lab.configure([100], trials=1, cap=2)
+    run = lab.start()
+
+    def started():
+        records = lab.scratch.glob("*/gamefuzz-record")
+        return [
+            it.pid for path in records if path.stat().st_size and (it := read_record(path)).execs
+        ]
+
+    pids = [run.pid, *eventually(started, seconds=600)]
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    time.sleep(2.2)
+    for pid in reversed(pids):
+        os.kill(pid, signal.SIGCONT)
+        time.sleep(0.2)  # The target reaches its cap, and is gone, before the harness looks.
+    run.communicate(timeout=120)
+    assert [(row.outcome, row.reason) for row in lab.rows.values()] == [("error", "suspended")]
+    assert run_experiment(lab.config, lab.out).ran == 1

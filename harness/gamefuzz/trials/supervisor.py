@@ -18,6 +18,10 @@ from gamefuzz.trials.process import Process, kill_group, read_vitals
 
 TICK_SECONDS = 0.05
 _CAP_GRACE_NS = 50_000_000
+_PAUSE_RANGE_SECONDS = (0.25, 1.0)
+"""A gap between two looks counts as a pause once it is as long as the cap, within these limits."""
+_IDLE_SHARE = 0.8
+"""The part of such a gap that the target must have gone without a core, to have paused too."""
 # Both are relative to the working folder. The length of a path shifts addresses in the target,
 # so a real one could make the same seed take another course on another host.
 _BINARY = "./gamefuzz-target"
@@ -56,7 +60,7 @@ class Intervention(Enum):
     MEMORY = auto()
     NO_START = auto()
     SUSPENDED = auto()
-    """Something stopped it with a signal, and its clock ran on."""
+    """Something stopped it, alone or with the supervisor, and its clock ran on."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,27 @@ class _Watch:
         self._execs = 0
         self._deadline_ns: int | None = None
         self.peak_rss_kb = 0
+        self._looked_ns, self._longest_gap_ns = self.began_ns, 0
+
+    def look(self) -> int:
+        """The time, which also notes how long ago the supervisor last ran."""
+        now_ns = time.monotonic_ns()
+        self._longest_gap_ns = max(self._longest_gap_ns, now_ns - self._looked_ns)
+        self._looked_ns = now_ns
+        return now_ns
+
+    def paused_together(self, cpu_seconds: float | None) -> bool:
+        """Whether the target stood still while the supervisor did, as in a frozen job.
+
+        No signal tells of that: by the time that both run again, the cap has ended the target.
+        """
+        if (cap := self._limits.cap_seconds) is None:
+            return False  # Nothing is being timed.
+        least, most = _PAUSE_RANGE_SECONDS
+        gap = self._longest_gap_ns / 1e9
+        idle = (self._looked_ns - self.began_ns) / 1e9 - (cpu_seconds or 0)
+        is_pause = gap > min(max(cap, least), most)
+        return is_pause and idle > _IDLE_SHARE * gap
 
     def patience(self) -> float:
         """Seconds until the next look."""
@@ -153,7 +178,7 @@ def _follow(
     intervention = None
     try:
         while intervention is None and not process.wait(watch.patience()):
-            now_ns = time.monotonic_ns()
+            now_ns = watch.look()
             record = read_record(record_path)
             if record.ending is not Ending.NONE:
                 # An engine may outlive its target. Only the last words are still to come.
@@ -166,13 +191,17 @@ def _follow(
             elif (intervention := watch.check(record, process.pid, now_ns)) is None and on_tick:
                 on_tick(record, process.log.text())
     finally:
-        gone_ns = time.monotonic_ns()
+        gone_ns = watch.look()
         status, usage = process.end()
         record = read_record(record_path)
         if record.pid not in (0, process.pid):
             kill_group(record.pid)  # afl-fuzz gives its target a group of its own.
     # Not `usage.ru_maxrss`: Linux counts the peak of the process that spawned it, too.
     peak_kb = max(watch.peak_rss_kb, record.peak_rss_kb)
+    # Under an engine with a process of its own, that process does not reap the target.
+    cpu_seconds = usage.ru_utime + usage.ru_stime if record.pid == process.pid else None
+    if intervention is not Intervention.CANCELLED and watch.paused_together(cpu_seconds):
+        intervention = Intervention.SUSPENDED
     return Observation(
         record,
         process.log.text(),
@@ -181,7 +210,6 @@ def _follow(
         process.pid,
         gone_ns,
         wall_seconds=(gone_ns - watch.began_ns) / 1e9,
-        # Under an engine with a process of its own, that process does not reap the target.
-        cpu_seconds=usage.ru_utime + usage.ru_stime if record.pid == process.pid else None,
+        cpu_seconds=cpu_seconds,
         peak_rss_mb=peak_kb / 1024 or None,
     )
