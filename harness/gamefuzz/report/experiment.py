@@ -30,6 +30,7 @@ from gamefuzz.report.thesis_section import thesis_section
 from gamefuzz.report.wording import counted, file_stem
 from gamefuzz.results.reader import load_results
 from gamefuzz.results.rows import Outcome
+from gamefuzz.trials.timeouts import timeout_lines
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,13 @@ def _shortfall(grid: Grid) -> list[Block]:
     return [Text(text, warning=True)]
 
 
+def _doubtful_timeouts(study: Study) -> list[Block]:
+    trials = study.results.trials
+    remarked = trials[(trials["outcome"] == Outcome.TIMEOUT.value) & trials["detail"].notna()]
+    rows = remarked[["game", "variant", "depth", "detail"]].itertuples(index=False, name=None)
+    return [Text(f"{line}.", warning=True) for line in timeout_lines(rows)]
+
+
 def _answer(study: Study) -> Section:
     key = Text(
         "A variant wins if it is significantly faster than every other. Ratios are geometric means "
@@ -57,7 +65,9 @@ def _answer(study: Study) -> Section:
         "A12 is the chance that the leader's trial finds the bug first. Each p is Holm-corrected."
     )
     cards = [answer(study, game) for game in study.grid.games]
-    return Section("answer", "Who wins", [*_shortfall(study.grid), *cards, key])
+    return Section(
+        "answer", "Who wins", [*_shortfall(study.grid), *cards, *_doubtful_timeouts(study), key]
+    )
 
 
 def _depths(study: Study) -> Section:

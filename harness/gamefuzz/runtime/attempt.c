@@ -153,7 +153,10 @@ bool gf_verdict(bool legal) {
   if (gf_tracing()) transcript_write(applied ? '+' : '~', "");
   if (!applied) return false;
   gf_record->moves++;
-  if (++game.moves > gf_record->longest_game) gf_record->longest_game = game.moves;
+  if (++game.moves > gf_record->longest_game) {
+    gf_record->longest_game = game.moves;
+    gf_record->longest_game_bytes = input_position() / 8;
+  }
   return true;
 }
 

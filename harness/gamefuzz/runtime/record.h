@@ -30,6 +30,7 @@ struct Record {
   int64_t unavailable_picks;
   int64_t illegal_picks;
   int64_t longest_game;
+  int64_t longest_game_bytes;
   int64_t peak_rss_kb;
   int64_t in_input;
   int64_t in_driver;

@@ -10,7 +10,7 @@ from pathlib import Path
 
 _MESSAGE_BYTES = 1024
 _ACTION_SLOTS = 1024
-_HEADER = struct.Struct(f"<13q{_MESSAGE_BYTES}s{_ACTION_SLOTS}s")
+_HEADER = struct.Struct(f"<14q{_MESSAGE_BYTES}s{_ACTION_SLOTS}s")
 
 
 class Ending(IntEnum):
@@ -47,6 +47,8 @@ class Record:
     illegal_picks: int
     longest_game: int
     """The most moves in one input."""
+    longest_game_bytes: int
+    """How much of that input they took. Moves that a variant made up count as if they took some."""
     peak_rss_kb: int
     """At the ending; 0 without one."""
     in_input: bool
@@ -69,7 +71,9 @@ def create_record(path: Path, max_input_bytes: int) -> None:
 def read_record(path: Path) -> Record:
     data = path.read_bytes()
     ending, *counts, in_input, in_driver, size, message, played = _HEADER.unpack_from(data)
-    pid, started, ended, execs, moves, unavailable, illegal, longest, peak_rss = counts
+    pid, started, ended, execs, moves, unavailable, illegal, longest, longest_bytes, peak_rss = (
+        counts
+    )
     return Record(
         ending=Ending(ending),
         pid=pid,
@@ -80,6 +84,7 @@ def read_record(path: Path) -> Record:
         unavailable_picks=unavailable,
         illegal_picks=illegal,
         longest_game=longest,
+        longest_game_bytes=longest_bytes,
         peak_rss_kb=peak_rss,
         in_input=bool(in_input),
         in_driver=bool(in_driver),

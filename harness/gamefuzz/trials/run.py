@@ -23,7 +23,14 @@ from gamefuzz.trials.plan import CellKey, all_trials, cell_key
 from gamefuzz.trials.pool import LocalPool, Pool
 from gamefuzz.trials.progress import duration_text, note
 from gamefuzz.trials.schedule import Schedule
-from gamefuzz.trials.summary import Counts, Summary, count_trials, error_lines, summary_table
+from gamefuzz.trials.summary import (
+    Counts,
+    Summary,
+    count_trials,
+    error_lines,
+    summary_table,
+    timeout_warnings,
+)
 from gamefuzz.trials.verdict import Reason
 
 PathLike = str | os.PathLike[str]
@@ -92,6 +99,8 @@ def run_experiment(
             raise
         for line in error_lines(experiment, store.rows):
             note(line)
+        for line in timeout_warnings(experiment, store.rows):
+            note(f"Warning: {line}")
         return Summary(
             folder,
             count_trials(experiment, store.rows),

@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from gamefuzz.build.program import PlainNotation
@@ -17,7 +17,9 @@ from gamefuzz.runtime.record import Record
 from gamefuzz.runtime.replay import trace_input
 from gamefuzz.trials.plan import Trial, trial_seed
 from gamefuzz.trials.supervisor import Job, Limits, Observation, supervise
+from gamefuzz.trials.timeouts import timeout_remark
 from gamefuzz.trials.verdict import Verdict, judge
+from gamefuzz.variants import Feature
 
 _RUNAWAY_TRACE_SECONDS = 0.25
 """How long to follow an input that is known not to end."""
@@ -35,6 +37,8 @@ class Order:
     """False where rlc's own library makes the moves, out of the runtime's sight."""
     times_process: bool = False
     """Whether its time is that of the whole process."""
+    outlasts_input: bool = False
+    """Whether a game goes on when its input runs out, so that `max_len` does not limit it."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,8 @@ def order_for(trial: Trial, target: Target, experiment: Experiment) -> Order:
     job = Job(target.binary, trial.cell.engine, search, trial.depth, limits)
     variant = trial.cell.variant
     times_process = Difference.PROCESS_TIME in variant.differences
-    return Order(trial.key, job, target.sha256, not variant.stock, times_process)
+    outlasts_input = Feature.FINISH in variant.features
+    return Order(trial.key, job, target.sha256, not variant.stock, times_process, outlasts_input)
 
 
 def measure(order: Order, cancelled: Callable[[], bool] = lambda: False) -> Measurement | None:
@@ -82,6 +87,9 @@ def measure(order: Order, cancelled: Callable[[], bool] = lambda: False) -> Meas
     verdict = judge(seen, order.job.limits, whole_process=order.times_process)
     if verdict is None:
         return None
+    if verdict.outcome is Outcome.TIMEOUT and verdict.seconds:
+        max_len = None if order.outlasts_input else order.job.search.max_len
+        verdict = replace(verdict, detail=timeout_remark(seen, verdict.seconds, max_len))
     evidence = None
     if isinstance(verdict.reason, FindingKind):
         evidence = _evidence(order.job, verdict.reason, verdict.detail, seen.record)

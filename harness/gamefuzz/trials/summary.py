@@ -15,6 +15,7 @@ from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import ExitCode
 from gamefuzz.results.rows import Outcome, TrialKey, TrialRow
 from gamefuzz.trials.plan import all_trials, trials_at
+from gamefuzz.trials.timeouts import timeout_lines
 
 _SHOWN_ERRORS = 10
 
@@ -76,6 +77,11 @@ def error_lines(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> li
         f"{count} failed of {game} under {variant}: {detail}"
         for (game, variant, detail), count in errors.most_common(_SHOWN_ERRORS)
     ]
+
+
+def timeout_warnings(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
+    timeouts = (row for row in _planned_rows(experiment, rows) if row.outcome is Outcome.TIMEOUT)
+    return timeout_lines((it.game, it.variant, it.depth, it.detail) for it in timeouts if it.detail)
 
 
 def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> str:

@@ -77,6 +77,8 @@ class Observation:
     wall_seconds: float | None = None
     cpu_seconds: float | None = None
     peak_rss_mb: float | None = None
+    stuck_seconds: float = 0.0
+    """For how long the last input was seen to make no pick and no move."""
 
 
 def supervise(
@@ -117,6 +119,8 @@ class _Watch:
         self._limits = limits
         self.began_ns = self._progress_ns = time.monotonic_ns()
         self._execs = 0
+        self._steps, self._stepped_ns = 0, self.began_ns
+        self.stuck_seconds = 0.0
         self._deadline_ns: int | None = None
         self.peak_rss_kb = 0
         self._looked_ns, self._longest_gap_ns = self.began_ns, 0
@@ -153,6 +157,10 @@ class _Watch:
         if record.execs != self._execs:
             self._execs, self._progress_ns = record.execs, time.monotonic_ns()
         stalled = (now_ns - self._progress_ns) / 1e9
+        steps = record.execs + record.moves + record.unavailable_picks + record.illegal_picks
+        if steps != self._steps or not record.in_input:
+            self._steps, self._stepped_ns = steps, time.monotonic_ns()
+        self.stuck_seconds = max(0, now_ns - self._stepped_ns) / 1e9
         vitals = read_vitals(record.pid or pid)
         self.peak_rss_kb = max(self.peak_rss_kb, vitals.peak_rss_kb)
         if vitals.is_suspended:
@@ -212,4 +220,5 @@ def _follow(
         wall_seconds=(gone_ns - watch.began_ns) / 1e9,
         cpu_seconds=cpu_seconds,
         peak_rss_mb=peak_kb / 1024 or None,
+        stuck_seconds=watch.stuck_seconds,
     )
