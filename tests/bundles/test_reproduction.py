@@ -251,3 +251,18 @@ def test_only_an_archive_is_overwritten(results):
     for out in (results / "trials.jsonl", results):
         with pytest.raises(InputError, match="is not an archive"):
             write_bundle(results, out)
+
+
+def test_line_ends_that_git_converted_give_the_same_bundle(project, results, tmp_path):
+    for path in results.rglob("*"):
+        if path.suffix in (".rl", ".json", ".jsonl", ".csv"):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    again = write_bundle(results, tmp_path / "again.tar.gz")
+    assert again.sha256 == layout.file_hash(project / "new/locks.tar.gz")
+
+
+def test_a_finding_in_a_moved_folder_replays_on_the_folders_copy(results):
+    finding = next(iter(read_rows(results).values())).finding
+    replayed = gamefuzz("replay", results / finding, cwd=results.parent)
+    assert (replayed.returncode, "Reproduced" in replayed.stdout) == (1, True), replayed.stderr
+    assert f"the copy in {results}/sources/lock/rl" in replayed.stderr

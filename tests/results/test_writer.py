@@ -339,3 +339,22 @@ def test_a_full_temporary_folder_is_named():
     with pytest.raises(OSError, match="No space") as raised, scratch_folder() as folder:
         Path("/dev/full").write_bytes(b"x")
     assert raised.value.filename == str(folder.parent)
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_table_that_outlived_its_journal_is_never_overwritten(started, out, lose):
+    lose(out / "trials.jsonl")
+    before = contents(out)
+    with pytest.raises(InputError, match="only copy"), open_results(out, started):
+        pass
+    assert contents(out) == before
+    with open_results(out, started, fresh=True) as store:
+        assert contents(store.moved_to) == before
+
+
+def test_other_line_ends_are_no_change_to_a_source(started, out, tmp_path):
+    for path in (tmp_path / "nim.rl", out / "sources/nim/rl/nim.rl"):
+        path.write_bytes(GAME.replace("\n", "\r\n").encode())
+    with open_results(out, started) as store:
+        store.add_target(started.cells()[0], TARGET, [])
+    assert (out / "sources/nim/rl/nim.rl").read_bytes() == GAME.encode()

@@ -21,7 +21,7 @@ from gamefuzz.results.findings import INPUT_SUFFIX, SourceLink, read_stored_find
 from gamefuzz.results.journal import JOURNAL, encode_row, read_rows
 from gamefuzz.results.manifest import MANIFEST, Manifest, load_manifest
 from gamefuzz.results.rows import Outcome, TrialRow
-from gamefuzz.results.snapshot import driver_folder, source_folder
+from gamefuzz.results.snapshot import as_hashed, driver_folder, source_folder
 from gamefuzz.results.table import TABLE, encode_table
 
 PACKED_FINDINGS = "findings.tar.gz"
@@ -114,9 +114,9 @@ def _without_folders(command: str) -> str:
 
 
 def _copy_checked(folder: Path, out: Path, relative: str, hashes: Mapping[str, str]) -> None:
-    for name, expected in hashes.items():
-        content = _read(folder, f"{relative}/{name}")
-        if hashlib.sha256(content).hexdigest() != expected:
+    files = {name: _read(folder, f"{relative}/{name}") for name in hashes}
+    for name, content in as_hashed(files, hashes).items():
+        if hashlib.sha256(content).hexdigest() != hashes[name]:
             raise InputError(
                 f"{folder / relative / name} is not the file that the trials ran with; "
                 "undo the edit, or run the experiment's command again to restore it"

@@ -15,6 +15,7 @@ from gamefuzz.hunt.triage import Doubt
 from gamefuzz.hunt.wording import KIND_NAMES, described, move_count, numbered, printable
 from gamefuzz.results.findings import Finding, load_finding
 from gamefuzz.trials.interrupts import interruptible
+from gamefuzz.trials.progress import note
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ def replay(
 ) -> Replayed:
     """Builds the game from its current source, and plays a saved finding's moves."""
     saved = load_finding(Path(finding))
+    if saved.is_on_copy and saved.source.path:
+        note(
+            f"The game is no longer where it was, so this is the copy in {saved.source.path.parent}."
+        )
     as_found = MoveLimits(
         saved.hang_limit_seconds or DEFAULT_LIMITS.hang_seconds,
         saved.memory_limit_mb or DEFAULT_LIMITS.memory_mb,

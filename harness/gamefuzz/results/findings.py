@@ -21,6 +21,8 @@ from gamefuzz.games import (
 )
 from gamefuzz.profiles import Difference, Profile
 from gamefuzz.results.files import Stored, decode_model, encode_model, replace_file
+from gamefuzz.results.manifest import MANIFEST, load_manifest
+from gamefuzz.results.snapshot import source_folder
 
 FORMAT = 1
 INPUT_SUFFIX = ".input"
@@ -63,6 +65,8 @@ class Finding:
     profile: Profile = Profile.AS_DESCRIBED
     differences: tuple[Difference, ...] = ()
     """Those of the target that found it."""
+    is_on_copy: bool = False
+    """The game is gone from where it was, so `source` is the copy in the finding's results."""
 
     @property
     def framework(self) -> Framework:
@@ -138,9 +142,12 @@ def load_finding(path: Path) -> Finding:
         path = path.with_suffix(".json")
     stored = read_stored_finding(path)
     input_file = path.with_suffix(INPUT_SUFFIX)
+    source = _follow(stored, path)
+    copy = _copy_in_results(stored, path) if source.path and not source.path.exists() else None
     return Finding(
         game=stored.game,
-        source=_follow(stored, path),
+        source=copy or source,
+        is_on_copy=copy is not None,
         variant=stored.variant,
         depth=stored.depth,
         kind=stored.kind,
@@ -181,6 +188,23 @@ def _link(finding: Finding, folder: Path) -> SourceLink:
         include = tuple(map(relative, source.include))
         return SourceLink(path=relative(source.path), include=include, entry=source.entry)
     return SourceLink(path=relative(source.path) if source.path else None, spec=source.spec)
+
+
+def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
+    """The game as its experiment built it, if the finding lies in a results folder."""
+    folder = path.resolve().parent.parent.parent.parent  # findings/GAME/LABEL/NAME.json
+    game = (
+        load_manifest(folder).config.games.get(stored.game)
+        if (folder / MANIFEST).is_file()
+        else None
+    )
+    source = game.sources.get(stored.framework) if game else None
+    if source is None or source.main is None:
+        return None
+    main = folder / source_folder(stored.game, stored.framework) / source.main
+    if stored.framework is Framework.RULEBOOK:
+        return RuleBookSource(main, entry=source.entry)
+    return OpenSpielSource(main, source.spec)
 
 
 def _follow(stored: StoredFinding, path: Path) -> Source:

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from gamefuzz.errors import InputError
 from gamefuzz.results.files import first_problem, writing_to
 from gamefuzz.results.rows import Outcome, TrialKey, TrialRow
+from gamefuzz.results.table import TABLE, has_rows
 
 JOURNAL = "trials.jsonl"
 
@@ -34,6 +35,12 @@ def scan_journal(folder: Path) -> tuple[dict[TrialKey, TrialRow], int]:
     path = folder / JOURNAL
     rows: dict[TrialKey, TrialRow] = {}
     length = 0
+    # The table is looked at first, since a run adds a row to it only after the journal.
+    if has_rows(folder) and not (path.exists() and path.stat().st_size):
+        raise InputError(
+            f"{path} is missing or empty, so {TABLE} is the only copy of the results; put the file "
+            "back, or start again with `gamefuzz run --fresh`, which moves the folder aside"
+        )
     if not path.exists():
         return rows, length
     with path.open("rb") as file:

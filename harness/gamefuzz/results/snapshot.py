@@ -29,6 +29,21 @@ def hashes(files: Files) -> dict[str, str]:
     return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
+def as_hashed(files: Files, expected: Mapping[str, str]) -> dict[str, bytes]:
+    """Each file with the line ends that give it its expected hash, if any do.
+
+    git converts line ends on checkout, which changes a file's hash and not its meaning.
+    """
+
+    def restored(name: str, content: bytes) -> bytes:
+        unix = content.replace(b"\r\n", b"\n")
+        forms = (unix, unix.replace(b"\n", b"\r\n"))
+        matching = (it for it in forms if hashlib.sha256(it).hexdigest() == expected.get(name))
+        return next(matching, content)
+
+    return {name: restored(name, content) for name, content in files.items()}
+
+
 @dataclass(frozen=True)
 class Snapshot:
     config: StoredConfig
@@ -36,18 +51,19 @@ class Snapshot:
     """The files of each implementation in use, by their folder within the results."""
 
 
-def take_snapshot(experiment: Experiment) -> Snapshot:
+def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -> Snapshot:
+    """A source that differs from its `earlier` self only in its line ends is taken as it was."""
     used = {entry.variant.framework for entry in experiment.variants}
     games, sources = {}, {}
     for played in experiment.games:
-        stored = {}
+        name, stored = played.game.name, {}
+        known = earlier.games[name].sources if earlier and name in earlier.games else {}
         for framework in Framework:
             if framework in used and (source := played.game.source(framework)):
-                files = sources[source_folder(played.game.name, framework)] = source_files(source)
+                files = as_hashed(source_files(source), known.get(framework, StoredSource()).files)
+                sources[source_folder(name, framework)] = files
                 stored[framework] = _describe(source, files)
-        games[played.game.name] = StoredGame(
-            depths=played.depths, trials=played.trials, sources=stored
-        )
+        games[name] = StoredGame(depths=played.depths, trials=played.trials, sources=stored)
     variants = {
         entry.label: StoredVariant(
             variant=entry.variant.name,

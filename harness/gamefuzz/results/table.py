@@ -37,6 +37,15 @@ def encode_table(rows: Mapping[TrialKey, TrialRow]) -> bytes:
     return _encode([COLUMNS]) + _encode(_values(rows[key]) for key in sorted(rows))
 
 
+def has_rows(folder: Path) -> bool:
+    """Whether the folder has a table with anything below its header."""
+    try:
+        with (folder / TABLE).open("rb") as file:
+            return bool(file.readline() and file.readline().strip())
+    except FileNotFoundError:
+        return False
+
+
 class Table:
     """Follows a journal's rows in linear time.
 

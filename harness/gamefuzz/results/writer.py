@@ -28,6 +28,7 @@ from gamefuzz.results.manifest import (
 )
 from gamefuzz.results.rows import TrialKey, TrialRow
 from gamefuzz.results.snapshot import (
+    as_hashed,
     driver_folder,
     hashes,
     keep_copies,
@@ -139,7 +140,8 @@ class ResultsWriter:
         """The sources were copied before the build, which may have taken minutes."""
         framework = cell.variant.framework
         copied = self.manifest.config.games[cell.game.name].sources[framework]
-        if (source := cell.game.source(framework)) and hashes(source_files(source)) != copied.files:
+        source = cell.game.source(framework)
+        if source and hashes(as_hashed(source_files(source), copied.files)) != copied.files:
             raise InputError(
                 f"{cell.game.name} was edited while it was being built; run the same command again"
             )
@@ -225,10 +227,9 @@ def _next_manifest(
 
 def stored_rows(folder: Path, experiment: Experiment) -> dict[TrialKey, TrialRow]:
     """The rows that a run would start from, with the same refusals. Writes nothing."""
-    config = take_snapshot(experiment).config
-    if not holds_results(folder):
-        return {}
-    old, rows = load_manifest(folder), read_rows(folder)
+    old = load_manifest(folder) if holds_results(folder) else None
+    config = take_snapshot(experiment, old.config if old else None).config
+    rows = read_rows(folder) if old else {}
     _next_manifest(folder, old, config, rows)
     return rows
 
@@ -241,13 +242,15 @@ def open_results(
 
     Call `use_toolchain` before anything is built.
     """
-    snapshot = take_snapshot(experiment)
+    snapshot = take_snapshot(experiment)  # Refuses a bad source before the folder is touched.
     if fresh:
         folder = folder.resolve()  # The working folder may be what is moved aside.
     with ExitStack() as held:
         with _writing(folder):
             moved_to = held.enter_context(hold_folder(folder, fresh=fresh))
             old = load_manifest(folder) if holds_results(folder) else None
+            if old:
+                snapshot = take_snapshot(experiment, old.config)
             rows, length = scan_journal(folder)
             manifest = _next_manifest(folder, old, snapshot.config, rows)
             # The manifest comes first, because it is what marks the folder as ours.
