@@ -1,6 +1,9 @@
 """The regression gate, on generated runs."""
 
 import itertools
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -204,3 +207,14 @@ def test_the_code_is_never_blamed_for_a_binary_that_is_the_same():
     assert warning.startswith("the figures of a changed where the binary and its flags did not")
     assert compare_grids(old, built_from(slower, "other")).regressed
     assert compare_grids(old, built_from(slower, "same", ("-len_control=0",))).regressed
+
+
+@pytest.mark.parametrize(("pace", "code"), [(1, 0), (3, 1)])
+def test_a_closed_pipe_does_not_change_the_exit_code(tmp_path, pace, code):
+    old = write_results(tmp_path / "old", night(1))
+    new = write_results(tmp_path / "new", night(2, pace=pace), cpu="Other CPU")
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        line = [sys.executable, "-m", "gamefuzz", "compare", old, new]
+        assert subprocess.run(line, stdout=pipe, stderr=pipe).returncode == code

@@ -66,3 +66,22 @@ def test_a_missing_clang_comes_with_the_fix(monkeypatch):
     monkeypatch.setenv("GAMEFUZZ_CLANG", "no-such-clang")
     with pytest.raises(MachineError, match="apt-get install clang-19"):
         HostToolchain()
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:100], lambda data: bytes(len(data))])
+def test_a_damaged_output_is_built_again(cache, tmp_path, damage):
+    binary = cache.make(BINARY) / "a"
+    whole = binary.read_bytes()
+    binary.write_bytes(damage(whole))
+    assert (BuildCache(cache.toolchain, tmp_path).make(BINARY) / "a").read_bytes() == whole
+
+
+def test_a_full_disk_is_not_blamed_on_the_source_and_names_the_cache(cache, tmp_path):
+    recipe = replace(OBJECT, commands=(("cp", "a.c", "/dev/full"),))
+    with pytest.raises(MachineError, match=f"{tmp_path}/builds: No space left"):
+        cache.make(recipe)
+
+
+def test_a_disk_that_fills_while_staging_names_the_cache(cache, tmp_path):
+    with pytest.raises(OSError, match=f"No space left.*{tmp_path}/builds"):
+        cache.make(replace(OBJECT, files={"/dev/full": b"more"}))

@@ -151,3 +151,12 @@ def working_folders():
 def test_a_long_trace_is_printed_without_its_middle():
     lines = [line.strip() for line in numbered(["go {}"] * 1000, 4)]
     assert lines == ["1  go {}", "2  go {}", "... 996 moves ...", "999  go {}", "1000  go {}"]
+
+
+def test_a_finding_that_a_full_disk_cannot_take_is_still_shown(tmp_path):
+    (tmp_path / "assertion-1.input.partial").symlink_to("/dev/full")
+    found = hunt(NIM, tmp_path)
+    (catch,) = found.findings
+    assert found.exit_code == 1
+    assert all(move in str(found) for move in catch.finding.moves)
+    assert f"could not be saved in {tmp_path} (No space left on device)" in str(found)

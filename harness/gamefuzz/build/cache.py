@@ -1,5 +1,6 @@
 """The build cache: each recipe's outputs, keyed by its content and the toolchain."""
 
+import errno
 import hashlib
 import json
 import os
@@ -10,10 +11,13 @@ from filelock import FileLock
 
 from gamefuzz.build.recipe import Recipe
 from gamefuzz.build.toolchain import Toolchain
-from gamefuzz.errors import BuildError
+from gamefuzz.errors import BuildError, MachineError
 from gamefuzz.paths import cache_folder
+from gamefuzz.results.files import writing_to
 
 _SHOWN_LINES = 40
+_HASHES = "SHA256SUMS"
+_NO_SPACE = os.strerror(errno.ENOSPC)
 
 
 class RecipeError(BuildError):
@@ -32,12 +36,14 @@ class RecipeError(BuildError):
 class BuildCache:
     """Builds each recipe once. Threads and processes may share a folder.
 
-    An entry appears by one rename, so an entry that exists is complete.
+    An entry appears by one rename, so it is complete when it does. It holds its outputs' hashes, so
+    that one which was damaged later is built again.
     """
 
     def __init__(self, toolchain: Toolchain, folder: Path | None = None) -> None:
         self.toolchain = toolchain
         self._folder = (folder or cache_folder()).absolute() / "builds"
+        self._hashes: dict[tuple[Path, int, int, int], str] = {}
 
     def entry(self, recipe: Recipe) -> Path:
         """Where the recipe's outputs are, or will be."""
@@ -46,7 +52,22 @@ class BuildCache:
 
     def has(self, recipe: Recipe) -> bool:
         entry = self.entry(recipe)
-        return all((entry / output).is_file() for output in recipe.outputs)
+        try:
+            return (entry / _HASHES).read_bytes() == self._hashes_of(entry, recipe)
+        except FileNotFoundError:
+            return False
+
+    def _hashes_of(self, folder: Path, recipe: Recipe) -> bytes:
+        """A line for each output. A file is read again only if it has been touched."""
+        lines = []
+        for path in (folder / name for name in recipe.outputs):
+            status = path.stat()
+            key = (path, status.st_ino, status.st_size, status.st_mtime_ns)
+            if key not in self._hashes:
+                with path.open("rb") as file:
+                    self._hashes[key] = hashlib.file_digest(file, "sha256").hexdigest()
+            lines.append(f"{self._hashes[key]}  {path.name}\n")
+        return "".join(lines).encode()
 
     def make(self, recipe: Recipe) -> Path:
         """The folder of the recipe's outputs, built first if need be."""
@@ -54,7 +75,7 @@ class BuildCache:
         if not self.has(recipe):
             self._folder.mkdir(parents=True, exist_ok=True)
             self._make_needs(recipe)
-            with self._lock(recipe):
+            with writing_to(self._folder), self._lock(recipe):
                 if not self.has(recipe):
                     self._build(recipe, entry)
         return entry
@@ -86,6 +107,10 @@ class BuildCache:
         try:
             self._stage(recipe, work)
             completed = self.toolchain.run(recipe.commands, work)
+            if completed.status and _NO_SPACE in completed.output:  # Never the game's fault.
+                raise MachineError(
+                    f"could not build in {self._folder}: {_NO_SPACE}; free some, or set GAMEFUZZ_CACHE"
+                )
             missing = [name for name in recipe.outputs if not (work / name).is_file()]
             if completed.status or missing:
                 cause = f"exit status {completed.status}; not written: {', '.join(missing)}"
@@ -93,6 +118,7 @@ class BuildCache:
             done.mkdir()
             for name in recipe.outputs:
                 (work / name).rename(done / name)
+            (done / _HASHES).write_bytes(self._hashes_of(done, recipe))
             done.rename(entry)
         finally:
             shutil.rmtree(work, ignore_errors=True)

@@ -9,11 +9,14 @@ import pkgutil
 import sys
 import traceback
 from importlib.metadata import version
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 
 import typer
 
 from gamefuzz.errors import ExitCode, GamefuzzError
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 
 def _print_version(wanted: bool) -> None:
@@ -52,9 +55,27 @@ def _fail(message: str, code: ExitCode) -> NoReturn:
     sys.exit(code)
 
 
+class _Output(io.FileIO):
+    """Drops what nobody is left to read, so that `| head` changes no exit code."""
+
+    def write(self, data: "ReadableBuffer") -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(memoryview(data))
+
+
+def _reopened(stream: TextIO) -> TextIO:
+    output = io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False))
+    # Some locales cannot print every name.
+    return io.TextIOWrapper(output, stream.encoding, "backslashreplace", line_buffering=True)
+
+
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Some locales cannot print every name.
+    if sys.stdout and sys.stdout is sys.__stdout__:
+        sys.stdout = _reopened(sys.stdout)
+    if sys.stderr and sys.stderr is sys.__stderr__:
+        sys.stderr = _reopened(sys.stderr)
     try:
         application()(prog_name="gamefuzz")
     except GamefuzzError as error:

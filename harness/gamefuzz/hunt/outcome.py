@@ -24,16 +24,21 @@ class Catch:
     finding: Finding
     symptom: Symptom
     moves_before_shrinking: int
+    unsaved: str | None = None
+    """Why it could not be written to `path`, if it could not."""
 
     def __str__(self) -> str:
         moves, before = self.finding.moves, self.moves_before_shrinking
         shrunk = f" (shrunk from {before:,})" if before > len(moves) else ""
+        last = f"Replay it: gamefuzz replay {shlex.quote(str(self.path))}"
+        if self.unsaved:
+            last = f"It could not be saved in {self.path} ({self.unsaved}), so keep these moves."
         return "\n".join(
             [
                 f"Found {KIND_NAMES[self.finding.kind]} after {move_count(len(moves))}{shrunk}:",
-                *numbered(moves, _MOST_MOVES_SHOWN),
+                *numbered(moves, len(moves) if self.unsaved else _MOST_MOVES_SHOWN),
                 *described(self.symptom),
-                f"Replay it: gamefuzz replay {shlex.quote(str(self.path))}",
+                last,
             ]
         )
 

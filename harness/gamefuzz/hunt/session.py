@@ -4,6 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from gamefuzz.engines.engine import MAX_SEED, Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
@@ -54,7 +55,8 @@ class Session:
         finally:
             # So that the next run meets each bug again at once, unless it has been fixed.
             for catch in self._catches.values():
-                self._folder.add_input(catch.finding.input or b"")
+                with suppress(OSError):  # A full disk must not keep the findings from being shown.
+                    self._folder.add_input(catch.finding.input or b"")
 
     def outcome(self) -> Hunt:
         return Hunt(
@@ -106,7 +108,10 @@ class Session:
             note(f"Shrinking {KIND_NAMES[case.symptom.kind]} of {move_count(found)}.")
             case = minimise(self._quarry, case, options.limits, options.shrink_seconds, interrupted)
             finding = self._finding(case, alarm)
-            catch = Catch(self._folder.save(finding), finding, case.symptom, found)
+            try:
+                catch = Catch(self._folder.save(finding), finding, case.symptom, found)
+            except OSError as error:
+                catch = Catch(self._folder.path, finding, case.symptom, found, error.strerror)
             self._catches[case.symptom.identity] = catch
         self._folder.drop_input(alarm.input)
 
