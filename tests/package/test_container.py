@@ -175,11 +175,19 @@ def test_no_container_outlives_a_signal(podman, tmp_path, ending):
     wait_until(lambda: podman.containers() == [], "the container is gone")
 
 
-def test_an_unfit_base_image_is_reported_and_leaves_nothing(podman, tmp_path, monkeypatch):
+def test_an_unfit_base_image_is_reported_or_done_without_and_leaves_nothing(
+    podman, tmp_path, monkeypatch, capsys
+):
     (tmp_path / "root").mkdir()
     empty = shutil.make_archive(str(tmp_path / "empty"), "tar", tmp_path / "root")
     podman.call("podman", "import", empty, "localhost/empty")
     monkeypatch.setenv("GAMEFUZZ_BASE_IMAGE", "localhost/empty")
     with pytest.raises(BuildError, match="GAMEFUZZ_BASE_IMAGE"), open_toolchain("container"):
         pass
+    with pytest.raises(BuildError, match=r"cannot build either.*apt-get"), open_toolchain("auto"):
+        pass
+    monkeypatch.delenv("GAMEFUZZ_CLANG")
+    with open_toolchain("auto") as toolchain:
+        assert toolchain.identity["builder"] == "host"
+    assert "failed: could not build the toolchain image" in capsys.readouterr().err
     wait_until(lambda: podman.containers() == [], "the build's container is gone")

@@ -1,6 +1,7 @@
 """The choice of where targets are built: in a container or on this machine."""
 
 import os
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,13 +9,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from packaging.version import Version
+
 from gamefuzz.build.toolchain import Toolchain
-from gamefuzz.errors import InputError, MachineError, did_you_mean
+from gamefuzz.errors import BuildError, InputError, MachineError, did_you_mean
 
 if TYPE_CHECKING:
     from gamefuzz.build.container_engine import ContainerEngine
 
 BUILDER_VARIABLE = "GAMEFUZZ_BUILDER"
+IMAGE_GLIBC = Version("2.36")
+"""That of Debian 12, which a binary from the image needs on the machine that runs it."""
 
 
 class Builder(StrEnum):
@@ -60,6 +65,9 @@ def choose_builder(builder: str | None = None) -> Choice:
     chosen = resolve_builder(builder)
     if chosen is Builder.HOST:
         return Choice(None, "the builder is host")
+    library, version = platform.libc_ver()
+    if chosen is Builder.AUTO and library == "glibc" and Version(version) < IMAGE_GLIBC:
+        return Choice(None, f"the image's binaries need glibc {IMAGE_GLIBC}, and it has {version}")
     from gamefuzz.build.container_engine import NoEngineError, find_engine
 
     try:
@@ -79,5 +87,16 @@ def open_toolchain(builder: str | None = None) -> Iterator[Toolchain]:
     """The builder's toolchain, closed on the way out. Says on stderr which it is, and why."""
     choice = choose_builder(builder)
     print(f"Building {choice}.", file=sys.stderr)
-    with closing(choice.toolchain()) as toolchain:
+    try:
+        toolchain = choice.toolchain()
+    except (BuildError, MachineError) as error:
+        if not (choice.engine and resolve_builder(builder) is Builder.AUTO):
+            raise
+        fallback = Choice(None, f"{choice.engine.name} failed: {str(error).splitlines()[0]}")
+        try:
+            toolchain = fallback.toolchain()
+        except MachineError as no_host:
+            raise type(error)(f"{error}\nThis machine cannot build either: {no_host}") from None
+        print(f"Building {fallback}.", file=sys.stderr)
+    with closing(toolchain):
         yield toolchain
