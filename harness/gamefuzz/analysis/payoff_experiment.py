@@ -9,8 +9,8 @@ from gamefuzz.results.rows import Outcome
 
 _MEANING = (
     "The payoff is a variant's finds per second of fuzzing, in which a capped or crashed trial "
-    "adds the whole cap and no find, as a share of the best variant's on that target. A find counts "
-    "as at least 10 ms."
+    "adds the whole cap and no find, as a share of the best variant's on that target. A find "
+    "counts as at least 10 ms."
 )
 _RESOLUTION_SECONDS = 0.01
 """About what it takes to start a target. Among quicker finds, a ratio of times shows only noise."""

@@ -109,7 +109,7 @@ class BuildCache:
             completed = self.toolchain.run(recipe.commands, work)
             if completed.status and _NO_SPACE in completed.output:  # Never the game's fault.
                 raise MachineError(
-                    f"could not build in {self._folder}: {_NO_SPACE}; free some, or set GAMEFUZZ_CACHE"
+                    f"could not build in {self._folder}: {_NO_SPACE}; see GAMEFUZZ_CACHE"
                 )
             missing = [name for name in recipe.outputs if not (work / name).is_file()]
             if completed.status or missing:

@@ -36,7 +36,7 @@ class Catch:
         return "\n".join(
             [
                 f"Found {KIND_NAMES[self.finding.kind]} after {move_count(len(moves))}{shrunk}:",
-                *numbered(moves, len(moves) if self.unsaved else _MOST_MOVES_SHOWN),
+                *numbered(moves, None if self.unsaved else _MOST_MOVES_SHOWN),
                 *described(self.symptom),
                 last,
             ]

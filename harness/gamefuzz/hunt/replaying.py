@@ -64,9 +64,7 @@ def replay(
     """Builds the game from its current source, and plays a saved finding's moves."""
     saved = load_finding(Path(finding))
     if saved.is_on_copy and saved.source.path:
-        note(
-            f"The game is no longer where it was, so this is the copy in {saved.source.path.parent}."
-        )
+        note(f"The game is not where it was, so this is the copy in {saved.source.path.parent}.")
     as_found = MoveLimits(
         saved.hang_limit_seconds or DEFAULT_LIMITS.hang_seconds,
         saved.memory_limit_mb or DEFAULT_LIMITS.memory_mb,
