@@ -1,5 +1,6 @@
 import re
 import shutil
+from pathlib import Path
 
 import pyspiel
 import pytest
@@ -9,9 +10,11 @@ from gamefuzz.build.recipe import COVERAGE
 from gamefuzz.errors import InputError
 from gamefuzz.games import OpenSpielSource, shipped_games
 from gamefuzz.openspiel import core, stock
-from gamefuzz.openspiel.program import source_files
+from gamefuzz.openspiel.own import read_own_game
+from gamefuzz.openspiel.program import _stock_needs, source_files
 from gamefuzz.runtime.record import Ending
 from gamefuzz.runtime.replay import play_moves
+from support.hunts import hunt
 from support.openspiel_targets import QUIRKY, build, fuzz
 
 REGISTERS = "REGISTER_SPIEL_GAME(kType, Factory);\n"
@@ -147,3 +150,42 @@ def test_a_binary_is_the_same_from_any_cache_and_holds_no_path(builds, tmp_path)
     content = target.binary.read_bytes()
     for folder in (stock.site(), target.binary.parents[1], source.path.parent):
         assert str(folder).encode() not in content
+
+
+def copy_of(name, folder, *files):
+    """Some of a game's files, or all of them, in a folder of another name."""
+    original = (stock.site() / stock.games()[name]).parent
+    for file in files or [path.name for path in original.iterdir()]:
+        write(folder, {file: (original / file).read_bytes()})
+    return OpenSpielSource(folder / f"{name}.cc")
+
+
+@pytest.mark.parametrize(
+    ("name", "copied", "built"),
+    [
+        ("dou_dizhu", (), {"dou_dizhu.cc", "dou_dizhu_utils.cc"}),
+        (
+            "dou_dizhu",
+            ("dou_dizhu.cc", "dou_dizhu_utils.cc"),
+            {"dou_dizhu.cc", "dou_dizhu_utils.cc"},
+        ),
+        ("dou_dizhu", ("dou_dizhu.cc",), {"dou_dizhu.cc"}),
+        ("colored_trails", (), {"colored_trails.cc", "colored_trails_utils.cc"}),
+        ("colored_trails", ("colored_trails.cc",), {"colored_trails.cc"}),
+    ],
+)
+def test_each_unit_of_a_copied_game_is_built_once_and_from_the_copy(tmp_path, name, copied, built):
+    source = copy_of(name, tmp_path / "mine", *copied)
+    own = read_own_game(source.path)
+    stock_units = {Path(it).name for it in _stock_needs(None, own).units if f"/{name}/" in it}
+    assert sorted(Path(unit).name for unit in own.units) == sorted(built)
+    assert stock_units == {f"{name}.cc", f"{name}_utils.cc"} - built
+    assert source_files(OpenSpielSource(write(tmp_path / "moved", own.files))) == own.files
+
+
+def test_a_copy_with_a_helper_links_and_the_summary_lists_what_was_built(tmp_path):
+    source = copy_of("colored_trails", tmp_path / "mine")
+    summary = str(hunt(source.path, tmp_path / "out", time=0.2))
+    (listed,) = re.findall(r"Built from (.*)\.", summary)
+    files = ("colored_trails.cc", "colored_trails.h", "colored_trails_utils.cc")
+    assert listed.split(", ") == [str(tmp_path / "mine" / name) for name in files]

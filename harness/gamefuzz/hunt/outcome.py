@@ -56,6 +56,8 @@ class Hunt:
     """Failures that the game did not repeat by itself, each with its likely cause."""
     unreached: tuple[tuple[str, Place], ...] | None
     """The action statements never played. None if not counted, or if the corpus did not all run."""
+    files: tuple[str, ...] = ()
+    """The user's files that were built into the game."""
 
     @property
     def exit_code(self) -> ExitCode:
@@ -71,6 +73,8 @@ class Hunt:
             f"{self.game} under {self.variant}, seed {self.seed}, "
             f"{duration_text(self.seconds)}: {self.tally}."
         )
+        if self.files:
+            yield f"Built from {', '.join(self.files)}."
         if self.unreached:
             yield "Actions never reached:"
             yield from (f"  {name} ({place})" for name, place in self.unreached)

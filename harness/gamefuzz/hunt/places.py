@@ -38,6 +38,11 @@ class Atlas:
         self._paths = _files(source)
         self._lines = {name: _lines(path) for name, path in self._paths.items()}
 
+    @property
+    def files(self) -> list[str]:
+        """The user's own files, as a message shows them."""
+        return list(dict.fromkeys(map(shown_path, self._paths.values())))
+
     def place(self, file: str, line: int) -> Place:
         """`file` is the name that the build knew it by."""
         name = posixpath.normpath(file)

@@ -69,6 +69,7 @@ class Session:
             findings=tuple(self._catches.values()),
             unconfirmed=tuple(self._unconfirmed.values()),
             unreached=self._unreached(),
+            files=tuple(self._quarry.atlas.files),
         )
 
     def _round(self, interrupted: Callable[[], bool]) -> list[Alarm]:

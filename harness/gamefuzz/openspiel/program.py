@@ -82,8 +82,8 @@ def _stock_needs(spec: str | None, own: OwnGame | None) -> stock.Needs:
         if name in own.games
         or (posixpath.basename(path) in copies and f"{path[:-3]}.h" in own.stock_headers)
     }
-    roots = (*own.stock_headers, *(known[name] for name in names if name in known))
-    return stock.needs(roots, replaced)
+    roots = (*own.stock_headers, *own.borrows, *(known[name] for name in names if name in known))
+    return stock.needs(roots, {*replaced, *own.replaces})
 
 
 def _is_game_code(unit: str) -> bool:
