@@ -170,3 +170,15 @@ def test_a_line_is_played_only_if_it_names_one_legal_move(builds, quirk, line, p
     replay = play(build(builds, quirky(quirk)), [line])
     assert replay.record.ending is Ending.NONE
     assert (replay.moves, replay.skipped) == (((played,), ()) if played else ((), (0,)))
+
+
+@pytest.mark.parametrize("quirk", ["together", "together_zero", "together_asserting"])
+def test_a_game_gets_the_idle_action_that_it_was_written_for(builds, quirk):
+    record = fuzz(build(builds, quirky(quirk)), execs=200)
+    assert (record.ending, record.longest_game) == (Ending.NONE, 3)
+
+
+@pytest.mark.parametrize("quirk", ["together_buggy", "together_zero_buggy"])
+def test_a_bug_in_a_joint_move_is_not_taken_for_the_wrong_idle_action(builds, quirk):
+    record = fuzz(build(builds, quirky(quirk)))
+    assert (record.ending, "buggy" in record.message) == (Ending.ASSERTION, True)

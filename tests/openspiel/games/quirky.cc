@@ -91,7 +91,9 @@ class QuirkyState : public State {
   }
 
   void DoApplyActions(const std::vector<Action>& actions) override {
-    SPIEL_CHECK_EQ(actions[1], kInvalidAction);
+    if (quirk_ == "together_asserting") assert(actions[1] == kInvalidAction);
+    SPIEL_CHECK_EQ(actions[1], quirk_.starts_with("together_zero") ? 0 : kInvalidAction);
+    SPIEL_CHECK_FALSE(quirk_.ends_with("buggy") && moves_ == 2);
     SPIEL_CHECK_TRUE(actions[2] >= 0 && actions[2] <= 2);
     DoApplyAction(actions[0]);
   }

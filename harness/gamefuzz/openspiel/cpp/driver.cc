@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "idle.h"
 #include "invariants.h"
 #include "loading.h"
 #include "notation.h"
@@ -92,7 +93,6 @@ bool PlayTogether(State& state) {
     anyone_acts |= !legal[player].empty();
   }
   if (gf_hunting()) CheckJointTurn(legal);
-  // A player with nothing to do submits kInvalidAction, as State::ApplyActions asks.
   Actions joint(legal.size(), open_spiel::kInvalidAction);
   while (anyone_acts && gf_attempt()) {
     if (const char* line = gf_script_line()) {
@@ -109,7 +109,7 @@ bool PlayTogether(State& state) {
       }
       if (!gf_verdict(all_legal)) continue;
     }
-    state.ApplyActions(joint);
+    ApplyJointMove(state, legal, joint);
     return true;
   }
   return false;

@@ -1,5 +1,7 @@
 #include "failures.h"
 
+#include <csetjmp>
+#include <cstdio>
 #include <exception>
 #include <stdexcept>
 
@@ -8,6 +10,10 @@
 
 namespace gamefuzz {
 namespace {
+
+// Where a failed `assert` goes on, inside FailureOf. It is declared not to throw, so it must jump.
+std::jmp_buf* after_assert = nullptr;
+char failed_assert[1024];
 
 void Fail(const std::string& message) { gf_failed_assertion(message.c_str()); }
 
@@ -38,11 +44,15 @@ void ReportFailures() {
 std::optional<std::string> FailureOf(const std::function<void()>& step) {
   std::optional<std::string> failure;
   open_spiel::SetErrorHandler(Throw);
+  std::jmp_buf here;
+  after_assert = &here;
   try {
+    if (setjmp(here)) Throw(failed_assert);
     step();
   } catch (...) {
     failure = CurrentMessage();
   }
+  after_assert = nullptr;
   open_spiel::SetErrorHandler(Fail);
   return failure;
 }
@@ -52,5 +62,8 @@ std::optional<std::string> FailureOf(const std::function<void()>& step) {
 // What `assert` calls. The C library's own would abort, and the message would be lost.
 extern "C" void __assert_fail(const char* condition, const char* file, unsigned line,
                               const char*) noexcept {
-  gf_failed_assertion(absl::StrCat(file, ":", line, " assert(", condition, ")").c_str());
+  std::snprintf(gamefuzz::failed_assert, sizeof gamefuzz::failed_assert, "%s:%u assert(%s)", file,
+                line, condition);
+  if (gamefuzz::after_assert) std::longjmp(*gamefuzz::after_assert, 1);
+  gf_failed_assertion(gamefuzz::failed_assert);
 }

@@ -11,7 +11,7 @@ namespace gamefuzz {
 // From here on, SpielFatalError and an uncaught exception are failed assertions.
 void ReportFailures();
 
-// Runs `step`, and returns the message of a SpielFatalError or an exception in it.
+// Runs `step`, and returns the message of a SpielFatalError, an exception or an `assert` in it.
 std::optional<std::string> FailureOf(const std::function<void()>& step);
 
 }  // namespace gamefuzz

@@ -7,6 +7,7 @@
 
 #include "driver.h"
 #include "failures.h"
+#include "idle.h"
 #include "open_spiel/abseil-cpp/absl/strings/str_split.h"
 
 // Written for each target by program.py.
@@ -111,6 +112,7 @@ void Load() {
 }  // namespace
 
 std::unique_ptr<open_spiel::State> StartGame() {
+  ForgetIdleAction();
   if (loaded.sampled) {
     // The generator lives in the Game, so only a new Game starts it afresh.
     loaded.game = open_spiel::LoadGame(loaded.parameters);
