@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +19,9 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A background job starts with SIGINT ignored, which the commands under test would inherit.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     # Tests never reach the user's container engine, and share a build cache of their own.
     os.environ["GAMEFUZZ_BUILDER"] = "host"
     os.environ["GAMEFUZZ_CACHE"] = str(config.rootpath / ".pytest_cache" / "gamefuzz")

@@ -32,5 +32,7 @@ def _opening_comment(config: str) -> str:
     for line in config.splitlines():
         if not line.startswith("# "):
             break
+        if line.startswith("# yaml-language-server:"):
+            continue
         lines.append(line.removeprefix("# "))
     return " ".join(lines).partition(". ")[0].removesuffix(".")

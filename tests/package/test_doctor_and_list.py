@@ -50,6 +50,6 @@ def test_list_shows_every_name_as_text_and_as_json():
     names, text = json.loads(gamefuzz("list", "--json").stdout), gamefuzz("list").stdout
     assert names["games"]["blackjack"] == "rl, openspiel"
     assert (list(names["variants"]), list(names["engines"])) == (list(VARIANTS), list(ENGINES))
-    assert names["configs"]["quick"]
+    assert names["configs"]["quick"].startswith("The thesis's three games")
     shown = [line.split()[0] for line in text.splitlines() if line.startswith(" ")]
     assert shown == [name for group in names.values() for name in group]

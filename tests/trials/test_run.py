@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,6 +11,9 @@ from gamefuzz.config import load_experiment
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.results.findings import load_finding
+from gamefuzz.results.manifest import load_manifest
+from gamefuzz.trials import cores
+from gamefuzz.trials.campaign import RANDOM_ADDRESSES
 from gamefuzz.trials.cores import core_count
 from gamefuzz.trials.run import plan_experiment, run_experiment
 from gamefuzz.variants import THESIS_VARIANTS
@@ -161,3 +165,12 @@ def test_a_missing_afl_fuzz_is_named_with_its_package(lab, monkeypatch):
     with pytest.raises(MachineError, match=r"apt-get install afl\+\+"):
         run_experiment(lab.config, lab.out)
     assert not lab.lines
+
+
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_the_manifest_says_if_addresses_stayed_random(lab, monkeypatch, is_refused):
+    refusing = SimpleNamespace(personality=lambda _: -1 if is_refused else 0)
+    monkeypatch.setattr(cores, "_libc", lambda: refusing)
+    lab.configure([1])
+    run_experiment(lab.config, lab.out)
+    assert (RANDOM_ADDRESSES in load_manifest(lab.out).warnings) == is_refused

@@ -23,6 +23,10 @@ STARVED = (
     f"some trials had a core for under {_FAIR_CPU_SHARE:.0%} of their time, so their times are "
     "inflated (compare cpu_seconds with wall_seconds); was something else running?"
 )
+RANDOM_ADDRESSES = (
+    "address randomisation could not be turned off, as under a container's default seccomp "
+    "profile, so a seed may not repeat its exec count"
+)
 
 
 def warn(store: ResultsWriter, warning: str) -> None:
@@ -106,6 +110,8 @@ class Campaign:
             self._tally(self._store.append(row, finding, measured.log.encode()))
             if was_starved(row):
                 warn(self._store, STARVED)
+            if not measured.has_fixed_addresses:
+                warn(self._store, RANDOM_ADDRESSES)
         # After the rows that they follow from.
         for trial in self._schedule.take_skipped():
             self._tally(store_unrun(self._store, self._experiment, trial, Reason.GAVE_UP))

@@ -109,16 +109,17 @@ def giving_way() -> Iterator[None]:
 
 
 @contextmanager
-def fixed_addresses() -> Iterator[None]:
+def fixed_addresses() -> Iterator[bool]:
     """Turns address randomisation off for processes that this thread starts, where allowed.
 
     An engine copies compared values into its inputs, and some of those values are addresses.
+    Yields whether it was allowed.
     """
     personality = _libc().personality
     before = personality(ctypes.c_ulong(_QUERY_PERSONALITY))
     changed = before != -1 and personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE)) != -1
     try:
-        yield
+        yield changed
     finally:
         if changed:
             personality(ctypes.c_ulong(before))

@@ -45,7 +45,7 @@ class Process:
 
     def __init__(self, command: Sequence[str], environment: Mapping[str, str], cwd: Path) -> None:
         self.log = CappedLog()
-        with fixed_addresses():
+        with fixed_addresses() as self.has_fixed_addresses:
             self._child = subprocess.Popen(
                 command,
                 env=environment,

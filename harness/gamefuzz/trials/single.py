@@ -58,6 +58,7 @@ class Measurement:
     evidence: Evidence | None = None
     log: str = ""
     """Kept only for another crash or an error."""
+    has_fixed_addresses: bool = True
 
 
 def run_trial(
@@ -97,7 +98,8 @@ def measure(order: Order, cancelled: Callable[[], bool] = lambda: False) -> Meas
     if cancelled() and (evidence or verdict.outcome is Outcome.ERROR):
         return None
     is_expected = verdict.outcome in (Outcome.FOUND, Outcome.TIMEOUT)
-    return Measurement(_row(order, seen, verdict), evidence, "" if is_expected else seen.log)
+    log = "" if is_expected else seen.log
+    return Measurement(_row(order, seen, verdict), evidence, log, seen.has_fixed_addresses)
 
 
 def finding_of(evidence: Evidence, trial: Trial, target: Target, experiment: Experiment) -> Finding:

@@ -79,6 +79,7 @@ class Observation:
     peak_rss_mb: float | None = None
     stuck_seconds: float = 0.0
     """For how long the last input was seen to make no pick and no move."""
+    has_fixed_addresses: bool = True
 
 
 def supervise(
@@ -221,4 +222,5 @@ def _follow(
         cpu_seconds=cpu_seconds,
         peak_rss_mb=peak_kb / 1024 or None,
         stuck_seconds=watch.stuck_seconds,
+        has_fixed_addresses=process.has_fixed_addresses,
     )
