@@ -1,8 +1,8 @@
 """The names that a config or a command may use."""
 
+from gamefuzz.config.loading import shipped_configs
 from gamefuzz.engines import ENGINES
 from gamefuzz.games import Framework, shipped_games
-from gamefuzz.paths import shipped
 from gamefuzz.variants import VARIANTS, Variant
 
 
@@ -16,8 +16,8 @@ def list_names() -> dict[str, dict[str, str]]:
         "variants": {name: _describe(variant) for name, variant in VARIANTS.items()},
         "engines": {name: engine.summary for name, engine in ENGINES.items()},
         "configs": {
-            path.stem: _opening_comment(path.read_text(encoding="utf-8"))
-            for path in sorted(shipped("configs").glob("*.yaml"))
+            name: _opening_comment(path.read_text(encoding="utf-8"))
+            for name, path in shipped_configs().items()
         },
     }
 

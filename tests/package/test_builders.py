@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from gamefuzz.build import container_engine
 from gamefuzz.build.builders import Builder, choose_builder, open_toolchain, resolve_builder
 from gamefuzz.build.container_engine import addresses
 from gamefuzz.build.container_image import image_tag
@@ -81,8 +82,9 @@ def test_the_tag_follows_the_base_image(monkeypatch):
     assert image_tag() != default
 
 
-def test_auto_takes_the_host_if_its_c_library_is_too_old_for_the_image(monkeypatch, no_engine):
+def test_auto_takes_the_host_if_its_c_library_is_too_old_for_the_image(monkeypatch):
+    monkeypatch.setattr(container_engine, "find_engine", lambda: "an engine")
+    assert choose_builder("auto").engine == "an engine"
     monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", "2.35"))
     assert str(choose_builder("auto")).endswith("need glibc 2.36, and it has 2.35")
-    with pytest.raises(MachineError, match="no container engine answers"):
-        choose_builder("container")
+    assert choose_builder("container").engine == "an engine"

@@ -32,7 +32,7 @@ trials: 1
 variants:
   - rlc-full
   - {use: os-blackbox, label: skipping, differences: {end_at_illegal: off}}
-games: {crazy_eights: {depths: [1]}}
+games: {blackjack: {depths: [1]}}
 """
 
 
@@ -121,7 +121,7 @@ def test_the_manifest_the_findings_and_the_report_name_the_profile(results, tmp_
         key.variant: load_finding(results / it.finding) for key, it in read_rows(results).items()
     }
     assert {finding.profile for finding in findings.values()} == {Profile.AS_PUBLISHED}
-    assert findings["rlc-full"].source == published_games()["crazy_eights"].rl
+    assert findings["rlc-full"].source == published_games()["blackjack"].rl
     assert "end_at_illegal" not in findings["skipping"].differences
     assert (findings["rlc-full"].sanitizer, findings["skipping"].sanitizer) == ("none", "address")
     page = gamefuzz.write_report(results, tmp_path).page.read_text()

@@ -66,6 +66,7 @@ def test_the_json_leaves_out_what_was_not_measured():
         ("nim / a / depth 1 / time per exec", 10_000, "us", "10,000 to 10,000"),
         ("nim / b / depth 1 / time to the bug", 10, "s", None),
         ("nim / b / depth 1 / time per exec", 20_000, "us", None),
+        ("nim / d / depth 1 / time to the bug", 10, "s", None),
     ]
     assert all(entry.keys() <= {"name", "unit", "value", "range", "extra"} for entry in entries)
 

@@ -356,5 +356,5 @@ def test_other_line_ends_are_no_change_to_a_source(started, out, tmp_path):
     for path in (tmp_path / "nim.rl", out / "sources/nim/rl/nim.rl"):
         path.write_bytes(GAME.replace("\n", "\r\n").encode())
     with open_results(out, started) as store:
-        store.add_target(started.cells()[0], TARGET, [])
+        store.add_target(started.cells()[0], TARGET, ["-max_len=4096"])
     assert (out / "sources/nim/rl/nim.rl").read_bytes() == GAME.encode()

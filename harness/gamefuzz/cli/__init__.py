@@ -65,17 +65,18 @@ class _Output(io.FileIO):
             return len(memoryview(data))
 
 
-def _reopened(stream: TextIO) -> TextIO:
+def _reopened(stream: TextIO, original: TextIO | None) -> TextIO:
+    """The stream through `_Output`, unless it is closed or a caller has replaced it."""
+    if original is None or stream is not original:
+        return stream
     output = io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False))
     # Some locales cannot print every name.
     return io.TextIOWrapper(output, stream.encoding, "backslashreplace", line_buffering=True)
 
 
 def main() -> None:
-    if sys.stdout and sys.stdout is sys.__stdout__:
-        sys.stdout = _reopened(sys.stdout)
-    if sys.stderr and sys.stderr is sys.__stderr__:
-        sys.stderr = _reopened(sys.stderr)
+    sys.stdout = _reopened(sys.stdout, sys.__stdout__)
+    sys.stderr = _reopened(sys.stderr, sys.__stderr__)
     try:
         application()(prog_name="gamefuzz")
     except GamefuzzError as error:

@@ -21,7 +21,7 @@ _Section = TypeVar("_Section", bound=Section)
 
 
 def shipped_configs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(shipped("configs").glob("*.yaml"))}
+    return dict(sorted((path.stem, path) for path in shipped("configs").glob("*.yaml")))
 
 
 def find_config(config: str | os.PathLike[str]) -> Path:

@@ -98,7 +98,7 @@ class _Emitter:
 
     def attempt(self) -> list[str]:
         statements = self._model.statements
-        lines = []
+        lines: list[str] = []
         if Difference.PICK_BY_NAME in self._variant.differences:
             lines += self._offer_by_name()
             lines.append("let gf_chosen = gf_choose_offered()")
