@@ -49,6 +49,8 @@ class Variant:
     """Runs the fuzzer of rlc's standard library in place of a generated driver."""
     differences: Differences = frozenset()
     """The departures from the thesis's text that it is built and timed with."""
+    revision: int = 1
+    """Goes up when the same input comes to play other moves, so that old results can tell."""
 
     @property
     def possible_differences(self) -> Differences:
@@ -121,6 +123,7 @@ _TURBO = Variant(
     "legal moves, in whole games that are steered by their own state",
     "#000000",
     bounds=Bounds.EXACT,
+    revision=2,
     features=frozenset({Feature.FINISH, Feature.SWARM, Feature.STATE, Feature.MOVES}),
     libfuzzer=_NO_RAMP,
 )
@@ -144,6 +147,7 @@ _OTHER_VARIANTS = (
         "legal moves only, wherever they can be solved for or searched",
         "#332288",
         bounds=Bounds.EXACT,
+        revision=2,
     ),
     _TURBO,
     Variant(
@@ -160,6 +164,7 @@ _OTHER_VARIANTS = (
         "legal moves at random, with no feedback",
         "#888888",
         bounds=Bounds.EXACT,
+        revision=2,
         features=frozenset({Feature.FINISH, Feature.BLIND}),
         libfuzzer=_NO_RAMP,
     ),

@@ -208,6 +208,25 @@ def test_a_variant_with_its_own_flags_reproduces_under_each_engine(tmp_path, cap
     assert verify_results(tmp_path, rerun=8) == ((), 8, 4)
 
 
+def test_findings_of_a_variant_that_was_revised_since_replay_from_their_moves(tmp_path):
+    shutil.copy(Path(__file__).with_name("lock.rl"), tmp_path)
+    (tmp_path / "a.yaml").write_text(
+        "trials: 1\nvariants: [rlc-turbo, rlc-full]\ngames: {lock: {rl: lock.rl, depths: 3}}"
+    )
+    results = run_experiment(tmp_path / "a.yaml", tmp_path / "results").folder
+    manifest = json.loads((results / "manifest.json").read_text())
+    assert [target.pop("revision") for target in manifest["targets"]] == [1, 2]
+    (results / "manifest.json").write_text(json.dumps(manifest))
+    (row,) = (row for row in read_rows(results).values() if row.variant == "rlc-turbo")
+    wrong_input(results, row)
+    assert verify_results(tmp_path, rerun=2) == ((), 2, 1)
+
+    shutil.rmtree(tmp_path / "a")
+    wrong_moves(results, row)
+    ((mismatch,), _, _) = verify_results(tmp_path)
+    assert "on replay nothing happens" in mismatch
+
+
 def test_a_hang_and_a_find_under_a_sanitizer_reproduce(tmp_path):
     game = Path(__file__).with_name("lock.rl").read_text()
     spin = "    while bug_depth() == 2:\n        sevens = 0\n    planted_bug()"

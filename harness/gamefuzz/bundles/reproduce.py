@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -19,10 +19,11 @@ from gamefuzz.results.findings import FindingKind, load_finding
 from gamefuzz.results.manifest import Manifest
 from gamefuzz.results.rows import Outcome, TrialRow
 from gamefuzz.runtime.record import Ending
-from gamefuzz.runtime.replay import trace_input
+from gamefuzz.runtime.replay import play_moves, trace_input
 from gamefuzz.trials.building import build_cells
 from gamefuzz.trials.plan import CellKey, cell_key
 from gamefuzz.trials.single import run_trial
+from gamefuzz.variants import VARIANTS
 
 _ENDING_OF = {FindingKind.CRASH: Ending.SIGNAL, FindingKind.HANG: Ending.CAP}
 """The other kinds have an ending of the same name."""
@@ -36,6 +37,7 @@ class Rebuilt:
     experiment: Experiment
     targets: Mapping[CellKey, tuple[Cell, Target]]
     toolchain: Mapping[str, str]
+    revised: Collection[CellKey] = ()
 
 
 def rebuild(
@@ -56,7 +58,7 @@ def rebuild(
         if not isinstance(target, Target):
             raise target
         targets[cell_key(cell)] = cell, target
-    return Rebuilt(results, experiment, targets, identity)
+    return Rebuilt(results, experiment, targets, identity, revised_targets(manifest))
 
 
 def can_replay(row: TrialRow) -> bool:
@@ -64,8 +66,22 @@ def can_replay(row: TrialRow) -> bool:
     return row.finding is not None and row.reason != FindingKind.OUT_OF_MEMORY
 
 
+def revised_targets(manifest: Manifest) -> set[CellKey]:
+    """The targets whose variant now turns the same input into other moves."""
+    entries = manifest.config.variants
+    now = {
+        label: VARIANTS[entry.variant].revision
+        for label, entry in entries.items()
+        if entry.variant in VARIANTS
+    }
+    return {it.key for it in manifest.targets if now.get(it.variant, it.revision) != it.revision}
+
+
 def replay_mismatch(rebuilt: Rebuilt, row: TrialRow) -> str | None:
-    """None if the finding's input plays the recorded moves and ends the recorded way."""
+    """None if the finding's input plays the recorded moves and ends the recorded way.
+
+    The input of a revised target means other moves today, so the recorded ones are played.
+    """
     finding = load_finding(inside(rebuilt.results, row.finding or ""))
     if finding.input is None:
         return f"{row.finding}: its input is missing"
@@ -73,10 +89,12 @@ def replay_mismatch(rebuilt: Rebuilt, row: TrialRow) -> str | None:
     if finding.depth != row.depth or is_find != (row.outcome is Outcome.FOUND):
         return f"{row.finding}: it is not the finding that its row describes"
     _, target = rebuilt.targets[row.key[:3]]
-    limit = rebuilt.experiment.hang_limit_seconds
-    replay = trace_input(
-        target.binary, target.notation, finding.input, depth=finding.depth, time_limit=limit
-    )
+    binary, notation = target.binary, target.notation
+    depth, limit = finding.depth, rebuilt.experiment.hang_limit_seconds
+    if row.key[:3] in rebuilt.revised:
+        replay = play_moves(binary, notation, finding.moves, depth=depth, time_limit=limit)
+    else:
+        replay = trace_input(binary, notation, finding.input, depth=depth, time_limit=limit)
     ending = replay.record.ending
     if ending is Ending.NONE and not replay.whole:
         ending = Ending.EXIT  # By `_exit`, which leaves no record.

@@ -88,10 +88,17 @@ def _verify(
     manifest, rows = load_manifest(results), read_rows(results).values()
     findings = [row for row in rows if row.finding] if replay else []
     replays = list(filter(reproduce.can_replay, findings))
-    reruns = reproduce.choose_reruns(rows, rerun)
-    if rerun and not reruns:
-        raise InputError("--rerun needs a trial that found its bug under a repeatable engine")
+    revised = reproduce.revised_targets(manifest)
+    reruns = reproduce.choose_reruns((row for row in rows if row.key[:3] not in revised), rerun)
     notes = []
+    if revised and (replay or rerun):
+        notes.append(
+            f"this release has revised {', '.join(sorted({key[1] for key in revised}))}, whose "
+            "findings are replayed from their moves, and whose trials need the bundled wheel"
+        )
+    if rerun and not reruns:
+        need = "--rerun needs a trial that found its bug under a repeatable engine"
+        raise InputError("; ".join([need, *notes]))
     if left_out := len(findings) - len(replays):
         notes.append(f"out-of-memory findings are not replayed, and there are {left_out}")
     if len(reruns) < rerun:

@@ -111,6 +111,8 @@ class StoredTarget(Stored):
     """The label."""
     engine: str
     sha256: str
+    revision: int = 1
+    """The variant's. Under another, the same input or seed plays other moves."""
     commands: tuple[str, ...] = ()
     """How it was built, with placeholders in place of paths."""
     engine_flags: tuple[str, ...] = ()

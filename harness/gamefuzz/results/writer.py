@@ -122,6 +122,7 @@ class ResultsWriter:
             variant=cell.label,
             engine=cell.engine,
             sha256=target.sha256,
+            revision=cell.variant.revision,
             commands=tuple(shlex.join(command) for command in target.commands),
             engine_flags=tuple(engine_flags),
             driver=hashes(target.driver),

@@ -107,7 +107,7 @@ class _Emitter:
             for _, group in groupby(by_point, key=lambda statement: statement.resume_point):
                 offered = list(group)
                 lines.append(f"if {self._is_available(offered[0])}:")
-                lines += indented([f"gf_offer({statement.number})" for statement in offered])
+                lines += indented([line for each in offered for line in self._offer(each)])
             lines.append("let gf_chosen = gf_choose_offered()")
         else:
             lines.append(f"let gf_chosen = gf_choose_any({len(statements)})")
@@ -115,6 +115,13 @@ class _Emitter:
             lines.append(f"if gf_chosen == {statement.number}:")
             lines.append(f"    {_function_name(statement)}({self._game})")
         return [f"fun gf_try({self._parameter}):", *indented(lines)]
+
+    def _offer(self, statement: Statement) -> list[str]:
+        """An exact variant follows availability into subactions. The thesis's variants do not."""
+        offer, inner = f"gf_offer({statement.number})", statement.inner_availability
+        if self._variant.bounds is not Bounds.EXACT or inner == ex.TRUE:
+            return [offer]
+        return [f"if {self.helpers.source_of(inner)}:", f"    {offer}"]
 
     def _offer_by_name(self) -> Iterator[str]:
         """Offers one statement for each name, in the order in which the names first appear.

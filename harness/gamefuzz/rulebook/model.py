@@ -45,6 +45,11 @@ class Statement:
     """The arguments' pieces, in the order in which they are picked."""
     precondition: Expr
 
+    @property
+    def inner_availability(self) -> Expr:
+        """What the subactions that it forwards to must be waiting for; true if there are none."""
+        return _resume_tests(self.precondition)
+
 
 @dataclass(frozen=True)
 class GameModel:
@@ -54,6 +59,29 @@ class GameModel:
     statements: tuple[Statement, ...]
     gauges: tuple[Gauge, ...]
     """Integers that show how far a game has come."""
+
+
+def _resume_tests(precondition: Expr) -> Expr:
+    """The precondition with only its tests of resume points left, so that it implies the result.
+
+    The result cannot fail, and leaves out every test that follows a failure or a side effect.
+    """
+    match precondition:
+        case ex.Logical(operator="or"):
+            options = list(map(_resume_tests, precondition.terms))
+            return ex.TRUE if ex.TRUE in options else ex.joined("or", options)
+        case ex.Logical():
+            tests = []
+            for term in precondition.terms:
+                tests.append(_resume_tests(term))
+                if ex.may_fail(term) or ex.may_write(term):
+                    break
+            return ex.joined("and", tests)
+        case ex.Binary(left=ex.Member(name="resume_index"), right=ex.Constant()):
+            picked = any(isinstance(part, ex.Argument) for part in precondition.walk())
+            if ex.is_evaluable(precondition) and not (picked or ex.may_fail(precondition)):
+                return precondition
+    return ex.TRUE
 
 
 def read_model(dump_text: str, main_file: str, entry: str | None = None) -> GameModel:

@@ -56,23 +56,19 @@ static bool settle(void) {
   return game.fate == FATE_MOVED && ++game.forced_moves < MOST_FORCED_MOVES;
 }
 
-static bool begin_afresh(void) {
-  if (GF_EXACT) search_reset(&search);
-  return begin(false);
-}
-
 bool gf_attempt(void) {
   bool rejected = game.fate == FATE_OPEN || game.fate == FATE_FAILED;
   if (script_is_open()) return settle() && script_advance() && begin(false);
   /* An exact variant answers a rejection by trying other moves, at no cost in input. */
   if (GF_EXACT && rejected) {
-    if (!game.retrying && input_redraw()) return begin_afresh();
+    if (!game.retrying) search_shuffle(&search, input_seed(), input_is_made_up());
     if (search_step(&search)) return begin(true);
   }
   bool stuck = GF_EXACT && rejected && !search.incomplete;
   if (!settle() || stuck || !input_next_attempt(rejected)) return false;
   game.bits_before = input_position();
-  return begin_afresh();
+  if (GF_EXACT) search_reset(&search);
+  return begin(false);
 }
 
 bool attempt_probe(void) {

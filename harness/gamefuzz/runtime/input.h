@@ -20,8 +20,11 @@ bool input_raw(uint64_t *value);
 /* Says that the next pick is among these action statements. */
 void input_favour(const int64_t *statements, int count);
 
-/* Offers to take back an attempt that was made up, and to make up another. */
-bool input_redraw(void);
+/* Whether this attempt's picks come from a seed, since the input had run out before it. */
+bool input_is_made_up(void);
+
+/* A seed for the repair of this attempt. The input decides it, and loses no bits to it. */
+uint64_t input_seed(void);
 
 /* Says that a search is trying another move in place of this attempt's, with these picks. */
 void input_replace(void);

@@ -4,8 +4,7 @@
 #include "input.h"
 #include "random.h"
 
-/* Drawing again keeps random play even, where the search would favour some moves. */
-enum { MOST_REDRAWS = 3, MOST_REJECTIONS_IN_A_ROW = 4 };
+enum { MOST_REJECTIONS_IN_A_ROW = 4 };
 
 static uint8_t tape_bytes[TAPE_BYTES + 16];
 static uint16_t tape_starts[TAPE_BYTES + 1];
@@ -19,7 +18,7 @@ static struct {
   size_t written;       /* In bits of the tape. */
   uint64_t random, swarm;
   int64_t allowance, cost;
-  int redraws, rejections, favoured;
+  int rejections, favoured;
   bool tape_is_full;
 } play;
 
@@ -41,7 +40,7 @@ size_t input_position(void) { return play.given.position; }
 
 static size_t whole_bytes(size_t bits) { return (bits + 7) / 8 * 8; }
 
-static bool is_made_up(void) { return play.attempt_start >= play.given.size * 8; }
+bool input_is_made_up(void) { return play.attempt_start >= play.given.size * 8; }
 
 /* Closes the attempt that is over on the tape. Doing so twice changes nothing. */
 static void end_attempt(void) {
@@ -56,9 +55,8 @@ static void end_attempt(void) {
 bool input_next_attempt(bool rejected) {
   end_attempt();
   play.cost++;
-  play.redraws = 0;
   /* With nothing to make up, the next pick ends the game, but forced moves are still played. */
-  if (!is_made_up() || !GF_FINISH) return true;
+  if (!input_is_made_up() || !GF_FINISH) return true;
   play.rejections = rejected ? play.rejections + 1 : 0;
   return play.allowance-- > 0 && play.rejections < MOST_REJECTIONS_IN_A_ROW;
 }
@@ -78,12 +76,7 @@ struct Landmark tape_mark_frontier(void) {
 
 void input_replace(void) { play.written = tape_starts[tape.attempts] * 8; }
 
-bool input_redraw(void) {
-  if (!is_made_up() || play.redraws++ == MOST_REDRAWS) return false;
-  play.given.position = play.attempt_start;
-  input_replace();
-  return true;
-}
+uint64_t input_seed(void) { return random_next(&play.random); }
 
 /* Also clears the bits after those that it writes. */
 static void write_bits(unsigned width, uint64_t value) {
@@ -111,7 +104,7 @@ static uint64_t weight_of(int64_t statement) {
 }
 
 void input_favour(const int64_t *statements, int count) {
-  if (!play.swarm || count < 2 || !is_made_up()) return;
+  if (!play.swarm || count < 2 || !input_is_made_up()) return;
   uint64_t total = 0;
   for (int index = 0; index < count; index++) total += weight_of(statements[index]);
   uint64_t drawn = random_up_to(&play.random, total - 1);
