@@ -12,6 +12,9 @@ from scipy import stats
 from gamefuzz.analysis import permutation
 from gamefuzz.analysis.effects import a12, median_ratio
 from gamefuzz.analysis.permutation import (
+    Method,
+    Permutation,
+    Stratum,
     finds_stratum,
     holm,
     logrank_stratum,
@@ -81,10 +84,51 @@ def test_sampling_agrees_with_enumeration(monkeypatch, quick, tolerance):
     pairs = [(sample("1 3 4 9+"), sample("2 5 9+ 9+ 9+")), (sample("1 2 6"), sample("2 4 7 8"))]
     exact = logrank(*pairs)
     monkeypatch.setattr(permutation, "EXACT_LIMIT", 0)
+    monkeypatch.setattr(permutation, "_RESAMPLE_COST", 0)
     sampled = logrank(*pairs, quick=quick)
-    assert not sampled.exact
+    assert sampled.method is Method.SAMPLED
     assert sampled.p == pytest.approx(exact.p, rel=tolerance)
     assert sampled == logrank(*pairs, quick=quick)
+
+
+@given(st.lists(st.tuples(samples(4), samples(5)), min_size=1, max_size=2))
+def test_convolution_is_enumeration_where_rounding_changes_no_score(pairs):
+    strata = [logrank_stratum(*pair) for pair in pairs]
+    coarse = [(np.rint(8 * (it.scores - it.scores.min())) / 8, it.size) for it in strata]
+    strata = [Stratum(scores - scores.mean(), size) for scores, size in coarse]
+    exact = permutation_test(strata)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(permutation, "EXACT_LIMIT", 1)
+        rounded = permutation_test(strata, family=10**6)
+    assert rounded.method is Method.ROUNDED or exact.p == 1
+    assert rounded.p == pytest.approx(exact.p)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_moves_a_p_value_by_little(monkeypatch, seed):
+    random = np.random.default_rng(seed)
+    pair = [
+        Sample.of(random.exponential(scale, 10), [True] * 10).censored_at(5) for scale in (1, 3)
+    ]
+    exact = logrank(pair)
+    monkeypatch.setattr(permutation, "EXACT_LIMIT", 0)
+    assert logrank(pair, family=1000).p == pytest.approx(exact.p, rel=0.2)
+
+
+def test_a_test_in_a_huge_family_can_be_significant_and_draws_no_relabelling(monkeypatch):
+    monkeypatch.delattr(permutation, "_random_sums")
+    pairs = [(sample("1 2 3 4 5 6 7 8 9 10"), sample("11 12 13 14 15 16 17 18 19 20"))] * 6
+    assert logrank(*pairs, family=1770).p == pytest.approx(0.01 / 1770)
+
+
+@given(st.lists(st.lists(st.sampled_from([0.001, 0.01, 0.02, 0.04, 1]), min_size=2, max_size=2)))
+def test_out_of_reach_is_holms_correction_of_each_best_case(ends):
+    family = [Permutation(0, max(both), min(both), Method.EXACT) for both in ends]
+    p_values = [test.p for test in family]
+    assert out_of_reach(family) == [
+        holm([test.smallest_p, *p_values[:index], *p_values[index + 1 :]])[0] > 0.05
+        for index, test in enumerate(family)
+    ]
 
 
 def test_ten_finds_against_ten_timeouts_is_exact():

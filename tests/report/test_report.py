@@ -113,6 +113,16 @@ def test_the_accounts_add_up(report):
     assert list(accounts[["timeout", "other_crash", "error", "skipped"]]) == [20, 1, 1, 1]
 
 
+def test_figures_drawn_in_other_processes_are_the_same_bytes(monkeypatch):
+    rows = [each for game in "ab" for each in drawn_rows("rlc-full", 50, game=game, seed=ord(game))]
+    study = Study(results_from(rows))
+    alone = depth_figures.draw_games(study)
+    monkeypatch.setattr(depth_figures, "_GAMES_PER_PROCESS", 1)
+    monkeypatch.setattr(depth_figures, "core_count", lambda: 2)
+    assert depth_figures.draw_games(study) == alone
+    assert [game.survival[0].name for game in alone] == ["a-survival", "b-survival"]
+
+
 def test_a_figure_shows_restricted_means_with_capped_points_hollow(monkeypatch):
     rows = [row("rlc-full", 1, "found", 1, 5), row("rlc-full", 2, "found", 3, 5)]
     rows += [
@@ -121,9 +131,8 @@ def test_a_figure_shows_restricted_means_with_capped_points_hollow(monkeypatch):
     ]
     monkeypatch.setattr(depth_figures, "picture", lambda figure, *_: figure)
     with figure_style():
-        figure = depth_figures.mean_figure(
-            Study(results_from(rows)), "nim", Metric.SECONDS, log=False
-        )
+        (curves,) = depth_figures.curves_of(Study(results_from(rows)))
+        figure = depth_figures.mean_figure(curves, Metric.SECONDS, log=False)
     (axes,) = figure.axes
     marks = {
         line.get_markerfacecolor(): line.get_xydata().tolist()

@@ -128,10 +128,13 @@ class Grid:
         present = {key.series for key in self.cells}
         return tuple(sorted(present, key=lambda s: _series_order(self.manifest.config, s)))
 
+    @cached_property
+    def _has_several_engines(self) -> bool:
+        return len({series.engine for series in self.series}) > 1
+
     def name(self, series: Series) -> str:
         """Its label, with its engine if the experiment has several."""
-        several = len({each.engine for each in self.series}) > 1
-        return f"{series.label} ({series.engine})" if several else series.label
+        return f"{series.label} ({series.engine})" if self._has_several_engines else series.label
 
     def samples(self, game: str, metric: Metric) -> dict[Series, dict[int, Sample]]:
         """By series and depth, leaving out whatever has no measurement."""

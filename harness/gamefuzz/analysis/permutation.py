@@ -3,8 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
+from scipy import fft
 
 from gamefuzz.analysis.survival import ALPHA, Floats, Sample, seeded
 
@@ -13,6 +16,10 @@ EXACT_LIMIT = 200_000
 _MIN_RESAMPLES = 9_999
 _PILOT_RESAMPLES = 250
 _PILOT_HITS = 25
+_STEPS_PER_UNIT = 32
+"""How finely scores are rounded. Those of finds and of log-ranks both differ by about one."""
+_RESAMPLE_COST = 8
+"""About how many entries of a table of sums can be updated in the time of one random label."""
 _TOLERANCE = 1e-9  # Equal sums of scores differ by rounding when added in another order.
 
 
@@ -24,6 +31,15 @@ class Stratum:
     size: int
 
 
+class Method(StrEnum):
+    """How a p-value was worked out."""
+
+    EXACT = "exact"
+    ROUNDED = "rounded"
+    """From every relabelling too, but of rounded scores."""
+    SAMPLED = "sampled"
+
+
 @dataclass(frozen=True)
 class Permutation:
     """The result of a permutation test."""
@@ -33,7 +49,11 @@ class Permutation:
     p: float
     smallest_p: float
     """The least p that any relabelling of these observations could give."""
-    exact: bool
+    method: Method
+
+    @property
+    def exact(self) -> bool:
+        return self.method is Method.EXACT
 
 
 def logrank_stratum(first: Sample, second: Sample) -> Stratum:
@@ -75,6 +95,42 @@ def _random_sums(strata: Sequence[Stratum], count: int, random: np.random.Genera
     return sums
 
 
+def _rounded(stratum: Stratum) -> Stratum:
+    """The scores as whole steps above the least of them."""
+    steps = np.rint((stratum.scores - stratum.scores.min()) * _STEPS_PER_UNIT)
+    return Stratum(steps, stratum.size)
+
+
+@lru_cache(maxsize=1024)
+def _sum_chances(steps: tuple[int, ...], size: int) -> Floats:
+    """The chance of each sum, from the least up, when `size` of these sorted steps are drawn."""
+    ways = np.zeros((size + 1, sum(steps[-size:]) + 1))
+    ways[0, 0] = 1
+    for step in steps:
+        ways[1:, step:] += ways[:-1, : ways.shape[1] - step]
+    return np.asarray(ways[size, sum(steps[:size]) :] / ways[size].sum())
+
+
+def _convolved_p(rounded: Sequence[Stratum]) -> float:
+    """The exact p of rounded scores. The strata are independent, so their sums convolve."""
+    ordered = [(tuple(sorted(map(int, each.scores))), each.size) for each in rounded]
+    chances = [_sum_chances(steps, size) for steps, size in ordered]
+    length = sum(map(len, chances))
+    padded = fft.next_fast_len(length, real=True)
+    spectrum = np.prod([np.fft.rfft(each, padded) for each in chances], axis=0)
+    sums = sum(sum(steps[:size]) for steps, size in ordered) + np.arange(length)
+    expected = sum(float(each.scores.mean()) * each.size for each in rounded)
+    observed = sum(float(each.scores[: each.size].sum()) for each in rounded)
+    extreme = np.abs(sums - expected) > abs(observed - expected) - _TOLERANCE
+    return min(1.0, float(np.fft.irfft(spectrum, padded)[:length][extreme].sum()))
+
+
+def _is_quicker_to_convolve(rounded: Sequence[Stratum], resamples: int) -> bool:
+    """Convolving costs the same in a family of any size, but grows with the trials of a cell."""
+    entries = max(each.size**2 * float(each.scores.max()) for each in rounded)
+    return entries < _RESAMPLE_COST * resamples
+
+
 def _largest_sum(strata: Sequence[Stratum], sign: int) -> tuple[float, float]:
     """The largest value of `sign` times the statistic, and the chance of it."""
     largest, chance = 0.0, 1.0
@@ -98,9 +154,10 @@ def permutation_test(
 ) -> Permutation:
     """Tests whether the first group's scores are unusually high or low.
 
-    Labels move only within a stratum. Past EXACT_LIMIT relabellings, p comes from random ones:
-    enough of them to leave significance within reach in a family of `family` tests. `quick`
-    settles for a rough p once it is clearly large (Besag and Clifford, 1991).
+    Labels move only within a stratum. Past EXACT_LIMIT relabellings, p is that of rounded scores
+    or, where that would be slower, comes from random relabellings. Either way it has a floor, low
+    enough to leave significance within reach in a family of `family` tests. `quick` settles for a
+    rough sampled p once it is clearly large (Besag and Clifford, 1991).
     """
     strata = [stratum for stratum in strata if np.ptp(stratum.scores) > _TOLERANCE]
     statistic = sum(float(stratum.scores[: stratum.size].sum()) for stratum in strata)
@@ -113,10 +170,15 @@ def permutation_test(
         sums = np.zeros(1)
         for stratum in strata:
             sums = np.add.outer(sums, _every_sum(stratum)).ravel()
-        return Permutation(statistic, float(as_extreme(sums).mean()), smallest, exact=True)
+        return Permutation(statistic, float(as_extreme(sums).mean()), smallest, Method.EXACT)
+
+    resamples = max(_MIN_RESAMPLES, 100 * family - 1)
+    rounded = list(map(_rounded, strata))
+    if _is_quicker_to_convolve(rounded, resamples):
+        p = max(_convolved_p(rounded), 1 / (resamples + 1), smallest)
+        return Permutation(statistic, p, smallest, Method.ROUNDED)
 
     random = seeded(*(stratum.scores for stratum in strata))
-    resamples = max(_MIN_RESAMPLES, 100 * family - 1)
     hits = np.cumsum(as_extreme(_random_sums(strata, _PILOT_RESAMPLES, random)))
     if quick and hits[-1] >= _PILOT_HITS:
         p = _PILOT_HITS / (int(np.searchsorted(hits, _PILOT_HITS)) + 1)
@@ -124,7 +186,7 @@ def permutation_test(
         more = as_extreme(_random_sums(strata, resamples - _PILOT_RESAMPLES, random)).sum()
         # The observed labelling counts as one, so that p is never zero.
         p = float(hits[-1] + more + 1) / (resamples + 1)
-    return Permutation(statistic, max(p, smallest), smallest, exact=False)
+    return Permutation(statistic, max(p, smallest), smallest, Method.SAMPLED)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -138,8 +200,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def out_of_reach(family: Sequence[Permutation]) -> list[bool]:
     """For each test, whether even its most extreme result would fail Holm's correction."""
-    p_values = [test.p for test in family]
-    return [
-        holm([test.smallest_p, *p_values[:index], *p_values[index + 1 :]])[0] > ALPHA
-        for index, test in enumerate(family)
-    ]
+    ordered = np.sort([test.p for test in family])
+    best = np.array([min(test.smallest_p, test.p) for test in family])
+    # At its best a test comes after those with a smaller p, and fails if it or one of them does.
+    before = np.searchsorted(ordered, best)
+    adjusted = np.append(0, np.maximum.accumulate(ordered * np.arange(len(family), 0, -1)))
+    return [bool(p > ALPHA) for p in np.maximum(adjusted[before], best * (len(family) - before))]

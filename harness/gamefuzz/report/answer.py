@@ -28,7 +28,8 @@ def _standing(study: Study, game: str, metric: Metric) -> tuple[Series, list[Ser
     """The leader, the series that it does not significantly beat, and the duels to quote."""
     family = study.family(game, metric)
     leader, *others = ranking(list(study.grid.samples(game, metric)), family)
-    met = {other: duel_between(family, leader, other) for other in others}
+    own = [duel for duel in family if leader in (duel.ahead, duel.behind)]
+    met = {other: duel_between(own, leader, other) for other in others}
     unbeaten = [
         o for o, duel in met.items() if not (duel and duel.significant and duel.behind == o)
     ]

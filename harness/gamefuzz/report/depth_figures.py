@@ -1,16 +1,17 @@
 """Time and execs by bug depth, allowing for censoring, and survival curves."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
+import joblib
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from gamefuzz.analysis.cells import Grid, Metric
+from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample
 from gamefuzz.report.figures import (
@@ -18,6 +19,7 @@ from gamefuzz.report.figures import (
     LIMIT_LINE,
     Picture,
     add_legend,
+    figure_style,
     label_log_axis,
     new_figure,
     new_panels,
@@ -28,25 +30,66 @@ from gamefuzz.report.figures import (
 from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants_of
 from gamefuzz.report.wording import file_stem
 from gamefuzz.results.rows import Outcome
+from gamefuzz.trials.cores import core_count
 
 _SURVIVAL_PANELS = 3
+_MEAN_VIEWS = ((Metric.SECONDS, False), (Metric.SECONDS, True), (Metric.EXECS, True))
+_GAMES_PER_PROCESS = 8
+"""With fewer, another process costs more to start than it saves."""
 
 
-def mean_points(study: Study, game: str, metric: Metric) -> pd.DataFrame:
-    """One row for each point of a figure. `series` is a position in the grid's series."""
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """All that one game's figures show, in a form that is small enough to send to a process."""
+
+    game: str
+    cap: float
+    styles: Mapping[Series, Style]
+    names: Mapping[Series, str]
+    means: Mapping[Metric, pd.DataFrame]
+    """A row for each point. `series` is a position in `names`."""
+    times: Mapping[Series, Mapping[int, Sample]]
+
+
+@dataclass(frozen=True)
+class GamePictures:
+    means: list[Picture]
+    survival: list[Picture]
+    """Empty if no trial was timed."""
+
+
+def curves_of(study: Study) -> list[Curves]:
+    """One for each game."""
+    grid = study.grid
+    styles, names = series_styles(variants_of(grid)), {it: grid.name(it) for it in grid.series}
+    return [
+        Curves(
+            game,
+            grid.cap,
+            styles,
+            names,
+            {metric: _mean_points(study, game, metric) for metric in Metric},
+            grid.samples(game, Metric.SECONDS),
+        )
+        for game in grid.games
+    ]
+
+
+def _mean_points(study: Study, game: str, metric: Metric) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "series": study.grid.series.index(key.series),
-            "depth": key.depth,
+            "series": position,
+            "depth": depth,
             "mean": estimate.mean.value,
             "low": estimate.mean.low,
             "high": estimate.mean.high,
             "horizon": estimate.horizon,
             "capped": estimate.capped,
-            "crashed": study.grid.cells[key].outcomes[Outcome.OTHER_CRASH] > 0,
+            "crashed": cell.outcomes[Outcome.OTHER_CRASH] > 0,
         }
-        for key, estimate in study.estimates[metric].items()
-        if key.game == game
+        for position, series in enumerate(study.grid.series)
+        for depth, cell in study.grid.games[game].get(series, {}).items()
+        if (estimate := study.estimates[metric].get(CellKey(game, series, depth)))
     )
 
 
@@ -56,20 +99,9 @@ def _draw_means(axes: Axes, points: pd.DataFrame, styles: Mapping[int, Style]) -
     room = min(np.diff(depths).min() / 2, np.ptp(depths) / 25) if len(depths) > 1 else 0.5
     place = points["series"].rank(method="dense") - (len(styles) + 1) / 2
     points = points.assign(x=points["depth"] + room * place / len(styles))
-    sns.lineplot(
-        points,
-        x="x",
-        y="mean",
-        hue="series",
-        style="series",
-        palette={index: style.colour for index, style in styles.items()},
-        dashes={index: style.dashes or "" for index, style in styles.items()},
-        estimator=None,
-        legend=False,
-        ax=axes,
-    )
     for index, style in styles.items():
         own = points[points["series"] == index]
+        axes.plot(own["x"], own["mean"], **style.line)
         # A point without an interval pinches the band, which would otherwise break around it.
         x, low, high = own["x"], own["low"].fillna(own["mean"]), own["high"].fillna(own["mean"])
         if len(own) > 1:
@@ -95,23 +127,22 @@ def _caption(game: str, metric: Metric, log: bool) -> str:
     return f"{game}: mean {what} to the bug."
 
 
-def mean_figure(study: Study, game: str, metric: Metric, *, log: bool) -> Picture:
-    grid, points = study.grid, mean_points(study, game, metric)
-    every_style = series_styles(variants_of(grid))
-    styles = {int(index): every_style[grid.series[index]] for index in points["series"].unique()}
+def mean_figure(curves: Curves, metric: Metric, *, log: bool) -> Picture:
+    game, cap, points, series = curves.game, curves.cap, curves.means[metric], list(curves.names)
+    styles = {int(index): curves.styles[series[index]] for index in points["series"].unique()}
     figure, axes = new_figure()
     _draw_means(axes, points, styles)
     legend: list[tuple[Artist, str]] = [
-        (style.handle(), grid.name(grid.series[index])) for index, style in styles.items()
+        (style.handle(), curves.names[series[index]]) for index, style in styles.items()
     ]
     if points["capped"].any():
         horizons = points.groupby("depth").agg({"horizon": "first", "capped": "any"})
         if metric is Metric.SECONDS:
-            line = axes.axhline(grid.cap, **LIMIT_LINE)
+            line = axes.axhline(cap, **LIMIT_LINE)
         else:
             limits = horizons["horizon"].where(horizons["capped"])
             (line,) = axes.plot(limits, marker="_", markersize=7, **LIMIT_LINE)
-        limit = f"cap, {grid.cap:g} s" if metric is Metric.SECONDS else "horizon"
+        limit = f"cap, {cap:g} s" if metric is Metric.SECONDS else "horizon"
         legend += [(hollow_handle(), "capped"), (line, limit)]
     if points["crashed"].any():
         legend.append((Line2D([], [], marker="x", color="black", linestyle=""), "other crash"))
@@ -133,17 +164,17 @@ def _draw_survival(axes: Axes, sample: Sample, style: Style, start: float) -> No
         style.mark(axes, values[-1:], found[-1:], hollow=False)
 
 
-def survival_figure(grid: Grid, game: str) -> Picture:
+def survival_figure(curves: Curves) -> Picture:
     """Kaplan-Meier curves of time at the first, the middle and the last depth."""
-    samples, styles = grid.samples(game, Metric.SECONDS), series_styles(variants_of(grid))
+    game, cap, samples, styles = curves.game, curves.cap, curves.times, curves.styles
     depths = sorted({depth for by_depth in samples.values() for depth in by_depth})
     shown = [
         depths[i] for i in np.unique(np.linspace(0, len(depths) - 1, _SURVIVAL_PANELS, dtype=int))
     ]
     drawn = [(d, s, by_depth[d]) for s, by_depth in samples.items() for d in shown if d in by_depth]
-    start = min(sample.values[sample.values > 0].min(initial=grid.cap) for *_, sample in drawn) / 2
+    start = min(sample.values[sample.values > 0].min(initial=cap) for *_, sample in drawn) / 2
     figure, panels = new_panels(len(shown), 1, COLUMN_WIDTH, 0.5 + len(shown), sharex=True)
-    panels[-1].set(xscale="log", xlabel="seconds", xlim=(start, grid.cap * 1.3))
+    panels[-1].set(xscale="log", xlabel="seconds", xlim=(start, cap * 1.3))
     label_log_axis(panels[-1].xaxis)
     for depth, series, sample in drawn:
         _draw_survival(panels[shown.index(depth)], sample, styles[series], start)
@@ -151,7 +182,21 @@ def survival_figure(grid: Grid, game: str) -> Picture:
         axes.set(ylabel="found", ylim=(-0.07, 1.07), yticks=[0, 0.5, 1])
         axes.set_title(f"{shortened(game, 30)}, depth {depth}", y=1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    legend = [(styles[series].handle(), grid.name(series)) for series in samples]
+    legend = [(styles[series].handle(), curves.names[series]) for series in samples]
     add_legend(figure, [*legend, (hollow_handle(), "censored")])
     caption = f"{game}: the chance of having found the bug by a given time."
     return picture(figure, f"{file_stem(game)}-survival", caption)
+
+
+def _draw_game(curves: Curves) -> GamePictures:
+    views = [(metric, log) for metric, log in _MEAN_VIEWS if not curves.means[metric].empty]
+    with figure_style():
+        means = [mean_figure(curves, metric, log=log) for metric, log in views]
+        return GamePictures(means, [survival_figure(curves)] if curves.times else [])
+
+
+def draw_games(study: Study) -> list[GamePictures]:
+    """Draws each game's figures, on several cores if there are many games."""
+    games = curves_of(study)
+    processes = max(1, min(core_count(), len(games) // _GAMES_PER_PROCESS))
+    return list(joblib.Parallel(processes)(map(joblib.delayed(_draw_game), games)))

@@ -1,7 +1,7 @@
 """An experiment's report, section by section."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from gamefuzz.guided.stored import holds_campaigns
 from gamefuzz.report import result_tables
 from gamefuzz.report.answer import answer
 from gamefuzz.report.claims_section import claims_section
-from gamefuzz.report.depth_figures import mean_figure, survival_figure
+from gamefuzz.report.depth_figures import GamePictures, draw_games
 from gamefuzz.report.equilibrium_section import equilibrium_section
 from gamefuzz.report.figures import figure_style
 from gamefuzz.report.page import (
@@ -70,7 +70,7 @@ def _answer(study: Study) -> Section:
     )
 
 
-def _depths(study: Study) -> Section:
+def _depths(study: Study, drawn: Sequence[GamePictures]) -> Section:
     blocks: list[Block] = [
         Text(
             "Means with 95% bootstrap bands. Times are restricted to the cap. Execs are restricted "
@@ -79,20 +79,13 @@ def _depths(study: Study) -> Section:
             "is higher. Points at one depth are set slightly apart."
         )
     ]
-    views = [(Metric.SECONDS, False), (Metric.SECONDS, True), (Metric.EXECS, True)]
-    blocks += [
-        mean_figure(study, game, metric, log=log)
-        for game in study.grid.games
-        for metric, log in views
-        if study.grid.samples(game, metric)
-    ]
+    blocks += [figure for game in drawn for figure in game.means]
     blocks += [Folded(f"Every cell's {m}", result_tables.cell_table(study, m)) for m in Metric]
     return Section("depths", "Time and execs by depth", blocks)
 
 
-def _survival(study: Study) -> Section | None:
-    grid = study.grid
-    figures = [survival_figure(grid, g) for g in grid.games if grid.samples(g, Metric.SECONDS)]
+def _survival(drawn: Sequence[GamePictures]) -> Section | None:
+    figures = [figure for game in drawn for figure in game.survival]
     text = Text(
         "Kaplan-Meier curves. One that rises further to the left belongs to a faster variant."
     )
@@ -107,8 +100,8 @@ def _pairs(study: Study) -> Section | None:
     text = Text(
         "Two-sided permutation log-rank tests at the 5% level, stratified by depth, over the "
         "depths that both variants ran. The median ratio is that of the variant behind to the one "
-        "ahead, over the depths at which either median was reached. A sampled p cannot fall below "
-        "one over the number of permutations, usually 0.0001."
+        "ahead, over the depths at which either median was reached. A rounded or sampled p has a "
+        "floor: 0.0001, or lower in a table of over 100 tests."
     )
     tables = {
         metric: {
@@ -140,20 +133,22 @@ def _accounting(study: Study) -> Section:
     return Section("accounting", "Trial accounting", [table for table in tables if table.rows])
 
 
-_SECTIONS: tuple[Callable[[Study], Section | None], ...] = (
-    _answer,
-    thesis_section,
-    _depths,
-    _survival,
-    _deepest,
-    _pairs,
-    _efficiency,
-    equilibrium_section,
-    claims_section,
-    _accounting,
-    lambda study: provenance_section(study.grid.manifest),
-    limits_section,
-)
+def _sections(study: Study) -> list[Section | None]:
+    drawn = draw_games(study)
+    return [
+        _answer(study),
+        thesis_section(study),
+        _depths(study, drawn),
+        _survival(drawn),
+        _deepest(study),
+        _pairs(study),
+        _efficiency(study),
+        equilibrium_section(study),
+        claims_section(study),
+        _accounting(study),
+        provenance_section(study.grid.manifest),
+        limits_section(study),
+    ]
 
 
 def experiment_page(study: Study) -> Page:
@@ -165,7 +160,7 @@ def experiment_page(study: Study) -> Page:
         f"Started {moment(grid.manifest.started)}."
     )
     with figure_style():
-        sections = [section for build in _SECTIONS if (section := build(study))]
+        sections = list(filter(None, _sections(study)))
     config = grid.manifest.config
     return Page(
         f"Fuzzing report: {config.name} (profile {config.profile_text})", subtitle, sections

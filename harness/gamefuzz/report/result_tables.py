@@ -83,6 +83,7 @@ def deepest_table(grid: Grid) -> Table:
 def pairwise_table(study: Study, game: str, metric: Metric) -> Table:
     grid, family = study.grid, study.family(game, metric)
     order = ranking(list(grid.samples(game, metric)), family)
+    place = {series: position for position, series in enumerate(order)}
     rows: list[list[Entry]] = [
         [
             grid.name(duel.ahead),
@@ -93,10 +94,10 @@ def pairwise_table(study: Study, game: str, metric: Metric) -> Table:
             None if duel.evidence is Evidence.NO_FINDS else duel.a12,
             duel.test.p,
             duel.adjusted_p,
-            "exact" if duel.test.exact else "sampled",
+            duel.test.method.value,
             duel.evidence.value,
         ]
-        for duel in sorted(family, key=lambda d: (order.index(d.ahead), order.index(d.behind)))
+        for duel in sorted(family, key=lambda d: (place[d.ahead], place[d.behind]))
     ]
     columns = ["ahead", "behind", "depths", "median ratio", "ratio depths", "A12", "p", "Holm p"]
     return Table(
