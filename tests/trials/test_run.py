@@ -167,6 +167,18 @@ def test_a_missing_afl_fuzz_is_named_with_its_package(lab, monkeypatch):
     assert not lab.lines
 
 
+def test_an_afl_fuzz_that_is_too_old_is_refused_before_any_trial(lab, tmp_path, monkeypatch):
+    old = tmp_path / "old/afl-fuzz"
+    old.parent.mkdir()
+    old.write_text("#!/bin/sh\necho 'afl-fuzz++4.00c based on afl by Michal Zalewski'\n")
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", str(old.parent), prepend=":")
+    lab.configure([1], engines=["aflpp"])
+    with pytest.raises(MachineError, match=r"4\.01c or newer, but .* is afl-fuzz\+\+4\.00c"):
+        run_experiment(lab.config, lab.out)
+    assert not lab.lines
+
+
 @pytest.mark.parametrize("is_refused", [False, True])
 def test_the_manifest_says_if_addresses_stayed_random(lab, monkeypatch, is_refused):
     refusing = SimpleNamespace(personality=lambda _: -1 if is_refused else 0)

@@ -11,6 +11,8 @@ from gamefuzz.engines.engine import Engine, Launch, Search, adapter_recipe
 from gamefuzz.errors import MachineError
 
 _PACKAGES = {"afl-fuzz": "afl++", "setpriv": "util-linux"}
+_OLDEST = (4, 1)
+"""4.01c is the first with -G, which limits the length of inputs."""
 _DAY_MS = str(24 * 60 * 60 * 1000)
 
 _ENVIRONMENT = {
@@ -41,7 +43,12 @@ def _tool(name: str) -> str:
 @cache
 def _version(afl_fuzz: str) -> str:
     usage = subprocess.run([afl_fuzz, "-h"], capture_output=True, check=False).stdout
-    found = re.search(rb"afl-fuzz\+*\d[\w.]*", usage)
+    found = re.search(rb"afl-fuzz\+*(\d+)\.(\d+)[\w.]*", usage)
+    if found and (int(found[1]), int(found[2])) < _OLDEST:
+        raise MachineError(
+            f"the engine aflpp needs AFL++ 4.01c or newer, but {afl_fuzz} is {found[0].decode()}; "
+            "put a newer one first on PATH"
+        )
     return found[0].decode() if found else "afl-fuzz"
 
 
