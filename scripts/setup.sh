@@ -60,12 +60,27 @@ install_test_tools() {
     for tool in git podman runc buildah debootstrap; do
         have $tool || missing="$missing $tool"
     done
+    have ps || missing="$missing procps"
     have afl-fuzz || missing="$missing afl++"
     have chromium || have chromium-browser || missing="$missing chromium"
     [ -e /usr/share/keyrings/debian-archive-keyring.gpg ] ||
         missing="$missing debian-archive-keyring"
     # Without what they recommend, Podman cannot run rootless and Chromium has no sandbox.
     [ -z "$missing" ] || apt_install --install-recommends $missing
+}
+
+# Unpacked and not installed, since the packages would start a daemon for the whole machine.
+unpack_docker() {
+    have dockerd || [ -e .tools/docker/.unpacked ] && return
+    say "unpacking docker.io and containerd from apt into .tools"
+    apt_prepare "docker.io"
+    mkdir -p .tools/docker
+    (cd .tools/docker && apt-get -qq download docker.io containerd >&2)
+    for package in .tools/docker/*.deb; do
+        dpkg-deb -x "$package" .tools/docker
+        rm "$package"
+    done
+    touch .tools/docker/.unpacked
 }
 
 # Debian does not package actionlint. Without it one test fails, and the others still run.
@@ -94,6 +109,7 @@ case ${1:-build} in
     test)
         install_clang host
         install_test_tools
+        unpack_docker
         install_actionlint
         ;;
     *) say "unknown step $1; choose from python, build, test" && exit 2 ;;

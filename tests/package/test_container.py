@@ -1,4 +1,4 @@
-"""The repository's Dockerfile and the container builder, on a real engine."""
+"""The repository's Dockerfile and the container builder, on real engines."""
 
 import os
 import shutil
@@ -20,35 +20,37 @@ from gamefuzz.errors import BuildError, MachineError
 from gamefuzz.games import shipped_games
 from gamefuzz.guided.target import build_traced
 from gamefuzz.guided.tracer import Limits, Tracer
-from support.podman import BASE_IMAGE, podman_service, wait_until
+from support.containers import BASE_IMAGE, docker_service, podman_service, wait_until
 
-# One worker runs them all, so the image is built once.
+# One worker runs them all, so each engine builds the image once.
 pytestmark = pytest.mark.xdist_group("container")
 
 
-@pytest.fixture(scope="module")
-def podman(pytestconfig, tmp_path_factory):
-    with podman_service() as service, pytest.MonkeyPatch.context() as patch:
-        service.import_base(pytestconfig.cache.mkdir("podman"))
+@pytest.fixture(scope="module", params=[podman_service, docker_service])
+def engine(request, pytestconfig, tmp_path_factory):
+    with request.param() as service, pytest.MonkeyPatch.context() as patch:
+        service.import_base(pytestconfig.cache.mkdir("base-image"))
         patch.setenv("DOCKER_HOST", service.address)
         patch.setenv("GAMEFUZZ_BASE_IMAGE", BASE_IMAGE)
+        if service.name == "Docker":
+            patch.setenv("GAMEFUZZ_BUILD_NETWORK", "host")  # It was started with no bridge.
         patch.setenv("GAMEFUZZ_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("GAMEFUZZ_CLANG", "no-clang-on-this-host")
         yield service
 
 
 @pytest.fixture
-def toolchain(podman):
+def toolchain(engine):
     with open_toolchain("container") as opened:
         yield opened
-    assert podman.containers() == []
+    assert engine.containers() == []
 
 
 def shell(script):
     return [("sh", "-c", script)]
 
 
-def test_a_target_of_each_framework_is_built_and_finds_its_bug(podman, tmp_path):
+def test_a_target_of_each_framework_is_built_and_finds_its_bug(engine, tmp_path):
     config = tmp_path / "both.yaml"
     config.write_text(
         "{trials: 1, variants: [rlc-full, os-whitebox], games: {blackjack: {depths: [2]}}}"
@@ -56,9 +58,9 @@ def test_a_target_of_each_framework_is_built_and_finds_its_bug(podman, tmp_path)
     results = gamefuzz.load_results(gamefuzz.run(config, tmp_path / "out", builder="auto").folder)
     outcomes = dict(zip(results.trials.variant, results.trials.outcome, strict=True))
     assert outcomes == {"rlc-full": "found", "os-whitebox": "found"}
-    image = podman.call("podman", "inspect", "--format={{.Id}}", image_tag()).strip()
+    image = engine.ask("inspect", "--format={{.Id}}", image_tag()).strip()
     assert image in (results.folder / "manifest.json").read_text()
-    assert podman.containers() == []
+    assert engine.containers() == []
 
 
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
@@ -68,7 +70,7 @@ def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
     assert (traced.counts, traced.operands(0, 0), traced.uses(0, 1)) == ((1,), (3,), [])
 
 
-def test_set_up_wants_no_clang_beside_an_engine(podman, pytestconfig):
+def test_set_up_wants_no_clang_beside_an_engine(engine, pytestconfig):
     script = pytestconfig.rootpath / "scripts/needs_clang.py"
     assert subprocess.check_output([sys.executable, script, "auto"], text=True) == "no\n"
 
@@ -82,11 +84,11 @@ def test_the_image_has_the_hosts_rlc_and_openspiel(toolchain, monkeypatch):
     assert inside["image"].startswith("sha256:")
 
 
-def test_auto_takes_the_engine_and_reuses_the_image(toolchain, capsys):
+def test_auto_takes_the_engine_and_reuses_the_image(engine, toolchain, capsys):
     with open_toolchain("auto") as again:
         assert again.identity == toolchain.identity
     (said,) = capsys.readouterr().err.splitlines()
-    assert "in a container on Podman" in said
+    assert f"in a container on {engine.name}" in said
 
 
 def test_doctor_needs_no_clang_beside_an_engine(toolchain):
@@ -144,21 +146,21 @@ def test_threads_keep_their_files_apart(toolchain, tmp_path):
         assert list(pool.map(copy, range(6))) == list(range(6))
 
 
-def sleeping(podman):
-    return any("sleep 600" in podman.call("podman", "top", name) for name in podman.running())
+def sleeping(engine):
+    return any("sleep 600" in engine.ask("top", name) for name in engine.running())
 
 
-def test_closing_stops_a_running_command(podman, toolchain, tmp_path):
+def test_closing_stops_a_running_command(engine, toolchain, tmp_path):
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(toolchain.run, [("sleep", "600")], tmp_path)
-        wait_until(lambda: sleeping(podman), "the command runs")
+        wait_until(lambda: sleeping(engine), "the command runs")
         toolchain.close()
         with pytest.raises(MachineError, match="stopped"):
             running.result()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_container_outlives_a_signal(podman, tmp_path, ending):
+def test_no_container_outlives_a_signal(engine, tmp_path, ending):
     script = (
         "import pathlib, signal\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
@@ -168,19 +170,19 @@ def test_no_container_outlives_a_signal(podman, tmp_path, ending):
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as process:
         try:
-            wait_until(lambda: sleeping(podman), "the command runs", seconds=900)
+            wait_until(lambda: sleeping(engine), "the command runs", seconds=900)
         finally:
             process.send_signal(ending)
     assert process.returncode == -ending
-    wait_until(lambda: podman.containers() == [], "the container is gone")
+    wait_until(lambda: engine.containers() == [], "the container is gone")
 
 
 def test_an_unfit_base_image_is_reported_or_done_without_and_leaves_nothing(
-    podman, tmp_path, monkeypatch, capsys
+    engine, tmp_path, monkeypatch, capsys
 ):
     (tmp_path / "root").mkdir()
     empty = shutil.make_archive(str(tmp_path / "empty"), "tar", tmp_path / "root")
-    podman.call("podman", "import", empty, "localhost/empty")
+    engine.ask("import", empty, "localhost/empty")
     monkeypatch.setenv("GAMEFUZZ_BASE_IMAGE", "localhost/empty")
     with pytest.raises(BuildError, match="GAMEFUZZ_BASE_IMAGE"), open_toolchain("container"):
         pass
@@ -190,4 +192,4 @@ def test_an_unfit_base_image_is_reported_or_done_without_and_leaves_nothing(
     with open_toolchain("auto") as toolchain:
         assert toolchain.identity["builder"] == "host"
     assert "failed: could not build the toolchain image" in capsys.readouterr().err
-    wait_until(lambda: podman.containers() == [], "the build's container is gone")
+    wait_until(lambda: engine.containers() == [], "the build's container is gone")

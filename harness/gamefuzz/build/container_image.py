@@ -59,6 +59,7 @@ def _build(engine: ContainerEngine) -> str:
             tag=image_tag(),
             buildargs=_build_arguments(),
             platform=PLATFORM,
+            network_mode=os.environ.get("GAMEFUZZ_BUILD_NETWORK", "").strip() or None,
             rm=True,
             forcerm=True,
             decode=True,
