@@ -24,23 +24,20 @@ def _signature(statement: Statement) -> str:
     return f"{statement.name}({arguments})  {statement.location}"
 
 
-def _availability(statement: Statement, kind: Bounds) -> str:
-    inner = statement.inner_availability if kind is Bounds.EXACT else ex.TRUE
-    condition = "" if inner == ex.TRUE else f" if {_text(inner)}"
-    return f"at resume point {statement.resume_point}{condition}"
+def _availability(statement: Statement, kind: Bounds) -> tuple[int, ex.Expr]:
+    return statement.resume_point, statement.inner_availability if kind is Bounds.EXACT else ex.TRUE
 
 
 def _details(model: GameModel, statement: Statement, kind: Bounds) -> Iterator[str]:
-    when = _availability(statement, kind)
+    point, inner = _availability(statement, kind)
     rivals = [
         other.name
         for other in model.statements
-        if other is not statement
-        and other.resume_point == statement.resume_point
-        and _availability(other, kind) == when
+        if other is not statement and _availability(other, kind) == (point, inner)
     ]
+    condition = "" if inner == ex.TRUE else f" if {_text(inner)}"
     company = f", with {', '.join(rivals)}" if rivals else ""
-    yield f"available     {when}{company}"
+    yield f"available     at resume point {point}{condition}{company}"
     if statement.precondition != ex.TRUE:
         yield f"precondition  {_text(statement.precondition)}"
     for part, analysis in zip(statement.parts, bounds.plan(statement, kind), strict=True):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.rulebook import expressions as ex
@@ -45,7 +46,7 @@ class Statement:
     """The arguments' pieces, in the order in which they are picked."""
     precondition: Expr
 
-    @property
+    @cached_property
     def inner_availability(self) -> Expr:
         """What the subactions that it forwards to must be waiting for; true if there are none."""
         return _resume_tests(self.precondition)
