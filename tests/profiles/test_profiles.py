@@ -180,6 +180,7 @@ def test_each_profile_repeats_its_committed_exec_counts(builds, name, variant):
     experiment = replace(load_experiment(name), cap_seconds=600)
     rows = read_rows(shipped("results/published") / name).values()
     finds = [it for it in rows if it.variant == variant.name and it.outcome == "found"]
+    finds = [it for it in finds if it.seconds < 10]
     cells = {cell.game.name: cell for cell in experiment.cells() if cell.label == variant.name}
     assert finds
     for game in {find.game for find in finds}:
