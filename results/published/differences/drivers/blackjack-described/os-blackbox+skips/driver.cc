@@ -1,0 +1,158 @@
+// Plays any OpenSpiel game from the fuzzer's input (Cebeci 2024, algorithm 5.1 and section 5.1.2).
+// The white-box driver picks among the legal actions. The black-box one picks any integer.
+#include "driver.h"
+
+#include <memory>
+#include <vector>
+
+#include "idle.h"
+#include "invariants.h"
+#include "loading.h"
+#include "notation.h"
+#include "open_spiel/spiel.h"
+#include "published.h"
+
+namespace gamefuzz {
+namespace {
+
+using open_spiel::Action;
+using open_spiel::State;
+using Actions = std::vector<Action>;
+
+constexpr bool kWhiteBox = GAMEFUZZ_WHITE_BOX;
+constexpr bool kCostlyExec = GAMEFUZZ_COSTLY_EXEC;
+constexpr bool kUncheckedActions = GAMEFUZZ_UNCHECKED_ACTIONS;
+
+Action Pick(const Actions& legal) {
+  if (!kWhiteBox) return gf_pick_raw();
+  return legal[gf_pick(0, legal.size() - 1)];
+}
+
+bool Picked() {
+  const bool picked = gf_picked();
+  if (kCostlyExec && !picked) throw OutOfInput();
+  return picked;
+}
+
+bool IsLegal(Action action, const Actions& legal) {
+  if (kWhiteBox) return true;
+  for (Action candidate : legal) {
+    if (candidate == action) return true;
+  }
+  return false;
+}
+
+// Each of the next three makes one move, and is false if there is none left to make. They ask for
+// the legal actions before the attempt, so that a crash in there is put down to the game.
+
+// The game is the judge of each action, so the legal ones serve only to write moves down.
+[[maybe_unused]] bool PlayUnchecked(State& state) {
+  const Actions legal = gf_tracing() ? state.LegalActions() : Actions();
+  while (gf_attempt()) {
+    Action action;
+    if (const char* line = gf_script_line()) {
+      if (!ReadMove(state, legal, line, action) && !ReadBareAction(line, action)) continue;
+    } else {
+      action = gf_pick_raw();
+      if (!Picked()) continue;
+      if (gf_tracing()) WriteMove(state, legal, action);
+    }
+    if (TryAction(state, action)) return true;
+  }
+  return false;
+}
+
+bool PlayAlone(State& state) {
+  if constexpr (kUncheckedActions) {
+    if (GameChecksActions()) return PlayUnchecked(state);
+  }
+  const Actions legal =
+      !kCostlyExec && state.IsChanceNode() ? state.LegalChanceOutcomes() : state.LegalActions();
+  if (gf_hunting()) CheckTurn(state, legal);
+  while (!legal.empty() && gf_attempt()) {
+    Action action;
+    if (const char* line = gf_script_line()) {
+      if (!gf_verdict(ReadMove(state, legal, line, action))) continue;
+    } else {
+      action = Pick(legal);
+      if (!Picked()) continue;
+      if (gf_tracing()) WriteMove(state, legal, action);
+      if (!gf_verdict(IsLegal(action, legal))) continue;
+    }
+    state.ApplyAction(action);
+    return true;
+  }
+  return false;
+}
+
+bool PlayTogether(State& state) {
+  std::vector<Actions> legal(state.NumPlayers());
+  bool anyone_acts = false;
+  for (int player = 0; player < state.NumPlayers(); ++player) {
+    legal[player] = state.LegalActions(player);
+    anyone_acts |= !legal[player].empty();
+  }
+  if (gf_hunting()) CheckJointTurn(legal);
+  Actions joint(legal.size(), open_spiel::kInvalidAction);
+  while (anyone_acts && gf_attempt()) {
+    if (const char* line = gf_script_line()) {
+      if (!gf_verdict(ReadJointMove(state, legal, line, joint))) continue;
+    } else {
+      for (size_t player = 0; player < legal.size(); ++player) {
+        if (!legal[player].empty()) joint[player] = Pick(legal[player]);
+      }
+      if (!Picked()) continue;
+      if (gf_tracing()) WriteJointMove(state, legal, joint);
+      bool all_legal = true;
+      for (size_t player = 0; player < legal.size(); ++player) {
+        all_legal &= legal[player].empty() || IsLegal(joint[player], legal[player]);
+      }
+      if (!gf_verdict(all_legal)) continue;
+    }
+    ApplyJointMove(state, legal, joint);
+    return true;
+  }
+  return false;
+}
+
+// A mean-field node has no action to pick: it waits for the population's distribution.
+void SpreadEvenly(State& state) {
+  const size_t size = state.DistributionSupport().size();
+  state.UpdateDistribution(std::vector<double>(size, size ? 1.0 / size : 0.0));
+}
+
+void Play() {
+  const std::unique_ptr<State> state = StartGame();
+  const bool sampled = SamplesItsOwnChance();
+  if (kCostlyExec) PrintToNowhere(*state);
+  while (!state->IsTerminal()) {
+    const open_spiel::Player player = state->CurrentPlayer();
+    if (player == open_spiel::kMeanFieldPlayerId) {
+      SpreadEvenly(*state);
+    } else if (player == open_spiel::kSimultaneousPlayerId) {
+      if (!PlayTogether(*state)) return;
+    } else {
+      if (!PlayAlone(*state)) return;
+      if (sampled && player == open_spiel::kChancePlayerId) RequireRepeatable(*state);
+    }
+    if (kCostlyExec) PrintToNowhere(*state);
+  }
+  if (gf_hunting()) CheckReturns(*state);
+}
+
+}  // namespace
+}  // namespace gamefuzz
+
+void gf_play() {
+  if constexpr (!gamefuzz::kCostlyExec) {
+    gamefuzz::Play();
+  } else {
+    try {
+      gamefuzz::Reload();
+      gamefuzz::Play();
+    } catch (const gamefuzz::OutOfInput&) {
+    } catch (const gamefuzz::BadAction&) {
+      // The game has refused to print its state.
+    }
+  }
+}
