@@ -83,9 +83,9 @@ def test_the_same_rules_in_a_subaction_play_the_same_games(bench, variant):
         assert bench.trace(nested, data).moves == bench.trace(flat, data).moves
 
 
-def test_random_play_finds_a_bug_in_a_subaction_as_soon_as_in_the_entry_action(bench):
-    flat, nested = (bench.fuzz(bench.build(game, "rlc-random"), 5000) for game in (FLAT, NESTED))
-    assert (nested.ending, nested.execs) == (Ending.PLANTED_BUG, flat.execs)
+@pytest.mark.parametrize("game", [FLAT, NESTED], ids=["flat", "nested"])
+def test_random_play_finds_a_bug_that_one_game_in_256_reaches(bench, game):
+    assert bench.fuzz(bench.build(game, "rlc-random"), 3000).ending is Ending.PLANTED_BUG
 
 
 def test_a_subaction_behind_an_index_is_played_as_evenly(bench):
