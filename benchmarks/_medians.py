@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from gamefuzz.analysis.survival import Bound, Sample, point_median
-from gamefuzz.results.journal import read_rows
-from gamefuzz.results.rows import Outcome, TrialRow
-from gamefuzz.trials.summary import Summary
+from gamefuzz.storage.journal import read_rows
+from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.workflows.benchmark.summary import Summary
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import GamefuzzError
-from gamefuzz.trials.building import build_cells
-from gamefuzz.trials.cores import core_count
+from gamefuzz.execution.cores import core_count
+from gamefuzz.workflows.benchmark.building import build_cells
 
 GOAL_SECONDS = 90
 

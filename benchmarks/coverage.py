@@ -29,22 +29,22 @@ from pathlib import Path
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.build.recipe import CC, CXX, OPTIMISATION, RLC_LIB, WARNINGS, Recipe
-from gamefuzz.build.targets import build_target
 from gamefuzz.engines.engine import Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.errors import ExitCode, GamefuzzError, MachineError
-from gamefuzz.games import Framework, Game, RuleBookSource
+from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.verdict import judge
+from gamefuzz.model.games import Framework, Game, RuleBookSource
 from gamefuzz.paths import PACKAGE, shipped
-from gamefuzz.results.rows import Outcome, TrialKey
-from gamefuzz.rulebook.driver import emit_driver
-from gamefuzz.rulebook.llvm import portable_ir
-from gamefuzz.rulebook.program import CHECKS, game_model, rlc_recipe, source_files
 from gamefuzz.runtime.objects import runtime_recipe
 from gamefuzz.runtime.record import create_record, target_environment
-from gamefuzz.trials.plan import trial_seed
-from gamefuzz.trials.supervisor import Job, Limits, supervise
-from gamefuzz.trials.verdict import judge
+from gamefuzz.storage.rows import Outcome, TrialKey
+from gamefuzz.targets.linking import build_target
+from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.llvm import portable_ir
+from gamefuzz.targets.rulebook.program import CHECKS, game_model, rlc_recipe, source_files
 from gamefuzz.variants import PLAYERS, VARIANTS
+from gamefuzz.workflows.benchmark.plan import trial_seed
 
 SECONDS = {"rlc-stock": 10.0, "rlc-turbo": 1.0, "rlc-random": 1.0, "rlc-turbo-no-swarm": 1.0}
 REPLAY_SECONDS = 5.0

@@ -6,9 +6,9 @@ import tempfile
 from _medians import medians
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.games import shipped_games
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.model.games import shipped_games
 from gamefuzz.variants import VARIANTS
+from gamefuzz.workflows.benchmark.run import run_experiment
 
 GOAL_SECONDS = {"rlc-full": 1, "os-whitebox": 3}
 

@@ -23,14 +23,14 @@ import pyspiel
 
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
-from gamefuzz.build.targets import build_target
 from gamefuzz.engines import ENGINES, Search
 from gamefuzz.errors import GamefuzzError, InputError
-from gamefuzz.games import Game, OpenSpielSource
-from gamefuzz.results.rows import Outcome
-from gamefuzz.runtime.replay import trace_input
-from gamefuzz.trials.supervisor import Job, Limits, supervise
-from gamefuzz.trials.verdict import Reason, judge, one_line
+from gamefuzz.execution.replay import trace_input
+from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.verdict import Reason, judge, one_line
+from gamefuzz.model.games import Game, OpenSpielSource
+from gamefuzz.storage.rows import Outcome
+from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import VARIANTS
 
 GOAL = 110

@@ -20,9 +20,9 @@ from gamefuzz.analysis import DEFAULT_THRESHOLD
 from gamefuzz.analysis.cells import MEASURES, Cell, CellKey, Series, cell_of
 from gamefuzz.analysis.regression import Measure, compare, find_changes
 from gamefuzz.config import load_experiment
-from gamefuzz.results.journal import read_rows
-from gamefuzz.results.rows import Outcome
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.storage.journal import read_rows
+from gamefuzz.storage.rows import Outcome
+from gamefuzz.workflows.benchmark.run import run_experiment
 
 FACTOR = 3
 MOST_FALSE_ALARMS = 0.05

@@ -18,9 +18,9 @@ import numpy as np
 
 from gamefuzz.config import load_experiment
 from gamefuzz.config.experiment import Experiment
-from gamefuzz.results.journal import JOURNAL, encode_row
-from gamefuzz.results.rows import Outcome, TrialRow
-from gamefuzz.results.writer import open_results
+from gamefuzz.storage.journal import JOURNAL, encode_row
+from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.storage.writer import open_results
 
 GOAL_SECONDS = 20
 GOAL_GROWTH = 10

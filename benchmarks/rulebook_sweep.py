@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import gamefuzz
-from gamefuzz.games import Framework
+from gamefuzz.model.games import Framework
 from gamefuzz.paths import shipped
 from gamefuzz.variants import HUNTERS, THESIS_VARIANTS
 

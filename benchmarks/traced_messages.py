@@ -12,11 +12,11 @@ import time
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
-from gamefuzz.guided.campaign import Plan, run_campaign
-from gamefuzz.guided.strategies import STRATEGIES
-from gamefuzz.guided.target import build_traced
-from gamefuzz.guided.templates import read_template, template_path
-from gamefuzz.guided.tracer import Limits, Tracer
+from gamefuzz.workflows.strategies.campaign import Plan, run_campaign
+from gamefuzz.workflows.strategies.strategies import STRATEGIES
+from gamefuzz.workflows.strategies.target import build_traced
+from gamefuzz.workflows.strategies.templates import read_template, template_path
+from gamefuzz.workflows.strategies.tracer import Limits, Tracer
 
 GOAL_RATE = 500
 GOAL_SECONDS = 300

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
 from gamefuzz.engines import ENGINES
-from gamefuzz.games import shipped_games
-from gamefuzz.results.journal import read_rows
-from gamefuzz.results.rows import Outcome
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.model.games import shipped_games
+from gamefuzz.storage.journal import read_rows
+from gamefuzz.storage.rows import Outcome
 from gamefuzz.variants import VARIANTS
+from gamefuzz.workflows.benchmark.run import run_experiment
 
 GOAL_MS = 20
 OVERRUN_GOAL_MS = 100

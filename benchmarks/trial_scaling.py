@@ -14,16 +14,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.games import shipped_games
-from gamefuzz.results.rows import Outcome, TrialRow
-from gamefuzz.results.writer import open_results
-from gamefuzz.trials.building import prepare_targets
-from gamefuzz.trials.campaign import Campaign
-from gamefuzz.trials.plan import cell_key
-from gamefuzz.trials.run import plan_experiment, run_experiment
-from gamefuzz.trials.schedule import Schedule
-from gamefuzz.trials.single import Measurement, Order
+from gamefuzz.model.games import shipped_games
+from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.storage.writer import open_results
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.benchmark.building import prepare_targets
+from gamefuzz.workflows.benchmark.campaign import Campaign
+from gamefuzz.workflows.benchmark.plan import cell_key
+from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment
+from gamefuzz.workflows.benchmark.schedule import Schedule
+from gamefuzz.workflows.benchmark.single import Measurement, Order
 
 GOAL_MB = 500
 VARIANTS = THESIS_VARIANTS[:4]

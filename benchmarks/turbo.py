@@ -11,7 +11,7 @@ from pathlib import Path
 from _medians import Median, medians
 
 from gamefuzz.config import load_experiment
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.workflows.benchmark.run import run_experiment
 
 CONFIGS = ("comparison", "deep", "harder", "ablation", "swarm")
 REFERENCE = "rlc-turbo"

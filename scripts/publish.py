@@ -8,11 +8,11 @@ import argparse
 import shutil
 from pathlib import Path
 
-from gamefuzz.bundles.export import PACKED_FINDINGS, export_results
-from gamefuzz.bundles.pack import pack
 from gamefuzz.errors import GamefuzzError
-from gamefuzz.guided.stored import holds_campaigns, load_campaigns
-from gamefuzz.results.files import scratch_folder
+from gamefuzz.files import scratch_folder
+from gamefuzz.storage.campaigns import holds_campaigns, load_campaigns
+from gamefuzz.workflows.bundles.export import PACKED_FINDINGS, export_results
+from gamefuzz.workflows.bundles.pack import pack
 
 PUBLISHED = Path("results/published")
 

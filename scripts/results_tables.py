@@ -18,20 +18,20 @@ from gamefuzz.analysis.payoff_measured import solve_measured
 from gamefuzz.analysis.payoff_strategies import strategy_payoffs
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample, point_median
-from gamefuzz.guided.payoffs import Payoff
-from gamefuzz.guided.stored import load_campaigns
+from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.model.profiles import Difference
 from gamefuzz.paths import shipped
-from gamefuzz.profiles import Difference
 from gamefuzz.report.claims_section import statement
 from gamefuzz.report.equilibrium_text import figure, mix_text
 from gamefuzz.report.tables import text_of
 from gamefuzz.report.thesis_section import share_table
 from gamefuzz.report.wording import TIMES, bounded, number
-from gamefuzz.results.journal import read_rows
-from gamefuzz.results.reader import load_results
-from gamefuzz.results.rows import Outcome
-from gamefuzz.trials.campaign import was_starved
+from gamefuzz.storage.campaigns import load_campaigns
+from gamefuzz.storage.journal import read_rows
+from gamefuzz.storage.reader import load_results
+from gamefuzz.storage.rows import Outcome
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.benchmark.campaign import was_starved
 
 Rows = Iterator[list[str]]
 """The first is the header."""

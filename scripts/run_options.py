@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import InputError
-from gamefuzz.results.manifest import load_manifest
+from gamefuzz.storage.manifest import load_manifest
 
 QUICK = Path("results/quick")
 

@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gamefuzz.analysis.equilibrium_sources import solve_equilibrium
     from gamefuzz.analysis.regression import compare
-    from gamefuzz.bundles.create import write_bundle
-    from gamefuzz.bundles.verify import verify_bundle
-    from gamefuzz.catalogue import list_names
     from gamefuzz.config import load_experiment
-    from gamefuzz.diagnosis import diagnose
     from gamefuzz.errors import GamefuzzError, InputError
-    from gamefuzz.guided.measure import measure_strategies
-    from gamefuzz.hunt.explaining import explain
-    from gamefuzz.hunt.fuzzing import fuzz
-    from gamefuzz.hunt.replaying import replay
-    from gamefuzz.nightly import run_nightly
     from gamefuzz.report.dashboard import write_dashboard
     from gamefuzz.report.experiment import write_report
-    from gamefuzz.results.reader import load_results
-    from gamefuzz.trials.run import plan_experiment as plan
-    from gamefuzz.trials.run import run_experiment as run
+    from gamefuzz.storage.reader import load_results
+    from gamefuzz.workflows.benchmark.run import plan_experiment as plan
+    from gamefuzz.workflows.benchmark.run import run_experiment as run
+    from gamefuzz.workflows.bundles.create import write_bundle
+    from gamefuzz.workflows.bundles.verify import verify_bundle
+    from gamefuzz.workflows.catalogue import list_names
+    from gamefuzz.workflows.diagnosis import diagnose
+    from gamefuzz.workflows.fuzzing.explaining import explain
+    from gamefuzz.workflows.fuzzing.fuzzing import fuzz
+    from gamefuzz.workflows.fuzzing.replaying import replay
+    from gamefuzz.workflows.nightly import run_nightly
+    from gamefuzz.workflows.strategies.measure import measure_strategies
 
 __all__ = [
     "GamefuzzError",
@@ -54,20 +54,20 @@ _HOMES = {
     "GamefuzzError": "errors:GamefuzzError",
     "InputError": "errors:InputError",
     "compare": "analysis.regression:compare",
-    "diagnose": "diagnosis:diagnose",
-    "explain": "hunt.explaining:explain",
-    "fuzz": "hunt.fuzzing:fuzz",
-    "list_names": "catalogue:list_names",
+    "diagnose": "workflows.diagnosis:diagnose",
+    "explain": "workflows.fuzzing.explaining:explain",
+    "fuzz": "workflows.fuzzing.fuzzing:fuzz",
+    "list_names": "workflows.catalogue:list_names",
     "load_experiment": "config:load_experiment",
-    "load_results": "results.reader:load_results",
-    "measure_strategies": "guided.measure:measure_strategies",
-    "plan": "trials.run:plan_experiment",
-    "replay": "hunt.replaying:replay",
-    "run": "trials.run:run_experiment",
-    "run_nightly": "nightly:run_nightly",
+    "load_results": "storage.reader:load_results",
+    "measure_strategies": "workflows.strategies.measure:measure_strategies",
+    "plan": "workflows.benchmark.run:plan_experiment",
+    "replay": "workflows.fuzzing.replaying:replay",
+    "run": "workflows.benchmark.run:run_experiment",
+    "run_nightly": "workflows.nightly:run_nightly",
     "solve_equilibrium": "analysis.equilibrium_sources:solve_equilibrium",
-    "verify_bundle": "bundles.verify:verify_bundle",
-    "write_bundle": "bundles.create:write_bundle",
+    "verify_bundle": "workflows.bundles.verify:verify_bundle",
+    "write_bundle": "workflows.bundles.create:write_bundle",
     "write_dashboard": "report.dashboard:write_dashboard",
     "write_report": "report.experiment:write_report",
 }

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.games import Framework
-from gamefuzz.profiles import Difference, Differences
+from gamefuzz.model.games import Framework
+from gamefuzz.model.profiles import Difference, Differences
+from gamefuzz.model.sanitizers import Sanitizer
 
 
 class Bounds(StrEnum):

@@ -7,7 +7,7 @@ import pytest
 from gamefuzz.analysis.claims import Verdict
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.thesis import ClaimKind, published_execs, thesis_claims
-from gamefuzz.games import shipped_games
+from gamefuzz.model.games import shipped_games
 from gamefuzz.variants import THESIS_VARIANTS
 from support.trial_rows import drawn_rows, results_from
 

@@ -16,7 +16,7 @@ from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import point_median, point_restricted_mean
 from gamefuzz.report.answer import answer
 from gamefuzz.report.changes import comparison_text
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.rows import Outcome
 from support.trial_rows import drawn_rows, grid_from, results_from, row
 
 CAP, PACE = 10, 100

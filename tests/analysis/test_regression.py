@@ -15,8 +15,8 @@ from gamefuzz.analysis.regression import Measure, compare, compare_grids
 from gamefuzz.cli.compare import command
 from gamefuzz.errors import InputError
 from gamefuzz.report.changes import describe, worth_telling
-from gamefuzz.results.manifest import StoredTarget
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.manifest import StoredTarget
+from gamefuzz.storage.rows import Outcome
 from support.trial_rows import drawn_rows, grid_from, results_from, row, write_results
 
 GAMES = ("nim", "go", "hex")

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.bundles import layout, unpack
-from gamefuzz.bundles.pack import pack
-from gamefuzz.bundles.verify import verify_bundle
 from gamefuzz.errors import InputError
+from gamefuzz.workflows.bundles import layout, unpack
+from gamefuzz.workflows.bundles.pack import pack
+from gamefuzz.workflows.bundles.verify import verify_bundle
 
 FORMAT_1 = Path(__file__).with_name("format-1.tar.gz")
 """Written by gamefuzz 0.1.0, less its wheel, report and other bulk. It must always verify."""

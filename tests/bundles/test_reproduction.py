@@ -10,21 +10,21 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.bundles import layout
-from gamefuzz.bundles.create import write_bundle
-from gamefuzz.bundles.export import export_results
-from gamefuzz.bundles.pack import files_under, pack
-from gamefuzz.bundles.unpack import unpack
-from gamefuzz.bundles.verify import verify_bundle
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import InputError
 from gamefuzz.paths import cache_folder, shipped
-from gamefuzz.results.findings import load_finding
-from gamefuzz.results.journal import encode_row, read_rows
-from gamefuzz.results.manifest import load_manifest
-from gamefuzz.results.rows import Outcome
-from gamefuzz.results.snapshot import take_snapshot
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.storage.journal import encode_row, read_rows
+from gamefuzz.storage.manifest import load_manifest
+from gamefuzz.storage.rows import Outcome
+from gamefuzz.storage.snapshot import take_snapshot
+from gamefuzz.workflows.benchmark.run import run_experiment
+from gamefuzz.workflows.bundles import layout
+from gamefuzz.workflows.bundles.create import write_bundle
+from gamefuzz.workflows.bundles.export import export_results
+from gamefuzz.workflows.bundles.pack import files_under, pack
+from gamefuzz.workflows.bundles.unpack import unpack
+from gamefuzz.workflows.bundles.verify import verify_bundle
 
 pytestmark = pytest.mark.xdist_group("bundles")
 

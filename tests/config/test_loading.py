@@ -13,7 +13,7 @@ from gamefuzz.config import load_experiment, shipped_configs
 from gamefuzz.config.experiment import LibFuzzerSettings, StrategySettings
 from gamefuzz.config.schema import config_schema
 from gamefuzz.errors import InputError
-from gamefuzz.games import OpenSpielSource, RuleBookSource
+from gamefuzz.model.games import OpenSpielSource, RuleBookSource
 from gamefuzz.paths import shipped
 
 GAME = "games: {blackjack: {depths: [1]}}\n"
@@ -297,5 +297,5 @@ def test_the_schema_agrees_with_the_loader():
 
 
 def test_running_an_experiment_needs_no_pandas():
-    check = "import sys, gamefuzz.config, gamefuzz.results.writer; print('pandas' in sys.modules)"
+    check = "import sys, gamefuzz.config, gamefuzz.storage.writer; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "False\n"

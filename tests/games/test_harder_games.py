@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamefuzz.games import Framework, shipped_games
+from gamefuzz.model.games import Framework, shipped_games
 from gamefuzz.runtime.record import Ending
 from gamefuzz.variants import PLAYERS
 

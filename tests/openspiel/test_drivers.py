@@ -2,10 +2,10 @@ import struct
 
 import pytest
 
-from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.games import OpenSpielSource, shipped_games
+from gamefuzz.execution.replay import play_moves, trace_input
+from gamefuzz.model.games import OpenSpielSource, shipped_games
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import Ending
-from gamefuzz.runtime.replay import play_moves, trace_input
 from support.openspiel_targets import QUIRKY, build, fuzz, quirky
 
 BOTH = ["os-whitebox", "os-blackbox"]

@@ -8,12 +8,12 @@ import pytest
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import COVERAGE
 from gamefuzz.errors import InputError
-from gamefuzz.games import OpenSpielSource, shipped_games
-from gamefuzz.openspiel import core, stock
-from gamefuzz.openspiel.own import read_own_game
-from gamefuzz.openspiel.program import _stock_needs, source_files
+from gamefuzz.execution.replay import play_moves
+from gamefuzz.model.games import OpenSpielSource, shipped_games
 from gamefuzz.runtime.record import Ending
-from gamefuzz.runtime.replay import play_moves
+from gamefuzz.targets.openspiel import core, stock
+from gamefuzz.targets.openspiel.own import read_own_game
+from gamefuzz.targets.openspiel.program import _stock_needs, source_files
 from support.hunts import hunt
 from support.openspiel_targets import QUIRKY, build, fuzz
 

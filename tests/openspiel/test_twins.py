@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from gamefuzz.games import shipped_games
+from gamefuzz.model.games import shipped_games
 from gamefuzz.runtime.record import Ending
 from support.openspiel_targets import build
 from support.twins import build_referees, open_table

@@ -15,11 +15,11 @@ from gamefuzz.build.cache import BuildCache, RecipeError
 from gamefuzz.build.container_image import image_tag
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.build.recipe import CC, Recipe
-from gamefuzz.diagnosis import Status, diagnose
 from gamefuzz.errors import BuildError, MachineError
-from gamefuzz.games import shipped_games
-from gamefuzz.guided.target import build_traced
-from gamefuzz.guided.tracer import Limits, Tracer
+from gamefuzz.model.games import shipped_games
+from gamefuzz.workflows.diagnosis import Status, diagnose
+from gamefuzz.workflows.strategies.target import build_traced
+from gamefuzz.workflows.strategies.tracer import Limits, Tracer
 from support.containers import BASE_IMAGE, docker_service, podman_service, wait_until
 
 # One worker runs them all, so each engine builds the image once.

@@ -7,8 +7,8 @@ import pytest
 
 from gamefuzz.config import load_experiment
 from gamefuzz.paths import shipped
-from gamefuzz.results.reader import load_results
-from gamefuzz.trials.plan import all_trials
+from gamefuzz.storage.reader import load_results
+from gamefuzz.workflows.benchmark.plan import all_trials
 
 SCRIPT = runpy.run_path(str(shipped("scripts/results_tables.py")))
 PAGES = [shipped("README.md"), *sorted(shipped("docs").glob("*.md"))]

@@ -17,8 +17,8 @@ import yaml
 from hatchling.builders.wheel import WheelBuilder
 
 from gamefuzz.build.container_image import image_tag
-from gamefuzz.build.wheel import dependency_pins, own_wheel
 from gamefuzz.paths import PACKAGE
+from gamefuzz.workflows.bundles.wheel import dependency_pins, own_wheel
 
 ROOT = PACKAGE.parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -77,7 +77,7 @@ def test_the_copy_has_the_built_wheels_name_and_files(built):
 def test_a_copy_of_the_copy_is_the_same_bytes(tmp_path):
     wheel = own_wheel().content
     script = (
-        "import hashlib, gamefuzz.build.wheel as wheel\n"
+        "import hashlib, gamefuzz.workflows.bundles.wheel as wheel\n"
         "print(wheel.PACKAGE, hashlib.sha256(wheel.own_wheel().content).hexdigest())"
     )
     package, digest = python_with(wheel, tmp_path, "-c", script).split()

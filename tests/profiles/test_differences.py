@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.games import Game, OpenSpielSource, published_games
-from gamefuzz.profiles import Difference, Profile
+from gamefuzz.model.games import Game, OpenSpielSource, published_games
+from gamefuzz.model.profiles import Difference, Profile
 from gamefuzz.runtime.record import Ending
-from gamefuzz.trials.single import run_trial
 from gamefuzz.variants import VARIANTS
+from gamefuzz.workflows.benchmark.single import run_trial
 
 pytestmark = pytest.mark.xdist_group("profiles")
 

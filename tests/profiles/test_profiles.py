@@ -8,20 +8,20 @@ from dataclasses import replace
 import pytest
 
 import gamefuzz
-from gamefuzz.build.targets import build_target
-from gamefuzz.bundles.restore import config_text
 from gamefuzz.config import load_experiment
 from gamefuzz.config.loading import shipped_configs
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
-from gamefuzz.games import published_games, shipped_games
+from gamefuzz.model.games import published_games, shipped_games
+from gamefuzz.model.profiles import Difference, Profile
 from gamefuzz.paths import shipped
-from gamefuzz.profiles import Difference, Profile
-from gamefuzz.results.findings import load_finding
-from gamefuzz.results.journal import read_rows
-from gamefuzz.results.manifest import load_manifest
-from gamefuzz.trials.single import run_trial
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.storage.journal import read_rows
+from gamefuzz.storage.manifest import load_manifest
+from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.benchmark.single import run_trial
+from gamefuzz.workflows.bundles.restore import config_text
 from support.trial_rows import row, write_results
 
 pytestmark = pytest.mark.xdist_group("profiles")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gamefuzz.games import published_games, shipped_games
-from gamefuzz.profiles import Difference
+from gamefuzz.model.games import published_games, shipped_games
+from gamefuzz.model.profiles import Difference
 from gamefuzz.runtime.record import Ending
 from gamefuzz.variants import VARIANTS
 

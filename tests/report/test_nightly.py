@@ -8,9 +8,9 @@ import sys
 from gamefuzz.analysis.regression import Measure
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import ExitCode
-from gamefuzz.nightly import choose_baseline, run_nightly
 from gamefuzz.paths import shipped
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.nightly import choose_baseline, run_nightly
 from support.trial_rows import drawn_rows, grid_from, write_results
 
 # The work depends on the move and steers no branch, so it changes the speed and not the search.

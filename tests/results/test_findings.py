@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from gamefuzz.errors import InputError
-from gamefuzz.games import OpenSpielSource, RuleBookSource, shipped_games
-from gamefuzz.results.findings import Finding, FindingKind, load_finding, save_finding
+from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.games import OpenSpielSource, RuleBookSource, shipped_games
+from gamefuzz.storage.findings import load_finding, save_finding
 
 
 def finding(source):

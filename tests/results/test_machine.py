@@ -1,4 +1,4 @@
-from gamefuzz.results.machine import describe_machine, machine_warnings
+from gamefuzz.storage.machine import describe_machine, machine_warnings
 
 CPUS = "sys/devices/system/cpu"
 QUIET = {

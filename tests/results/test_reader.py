@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from gamefuzz.errors import InputError
-from gamefuzz.results.findings import load_finding
-from gamefuzz.results.reader import load_results, trials_frame
-from gamefuzz.results.rows import COLUMNS, Outcome, TrialRow
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.storage.reader import load_results, trials_frame
+from gamefuzz.storage.rows import COLUMNS, Outcome, TrialRow
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 

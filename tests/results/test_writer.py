@@ -12,18 +12,19 @@ from pathlib import Path
 import pytest
 
 from gamefuzz.analysis.cells import grid_of
-from gamefuzz.build.program import PlainNotation
-from gamefuzz.build.targets import Target
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.results import table
-from gamefuzz.results.files import scratch_folder
-from gamefuzz.results.findings import Finding, FindingKind, load_finding
-from gamefuzz.results.journal import encode_row, read_rows
-from gamefuzz.results.manifest import load_manifest
-from gamefuzz.results.reader import load_results
-from gamefuzz.results.rows import COLUMNS, Outcome, TrialRow
-from gamefuzz.results.writer import LOG_LIMIT_BYTES, open_results, stored_rows
+from gamefuzz.files import scratch_folder
+from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.storage import table
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.storage.journal import encode_row, read_rows
+from gamefuzz.storage.manifest import load_manifest
+from gamefuzz.storage.reader import load_results
+from gamefuzz.storage.rows import COLUMNS, Outcome, TrialRow
+from gamefuzz.storage.writer import LOG_LIMIT_BYTES, open_results, stored_rows
+from gamefuzz.targets.linking import Target
+from gamefuzz.targets.program import PlainNotation
 
 CONFIG = """\
 cap: 2s
@@ -313,7 +314,7 @@ def test_a_newer_folder_is_not_written_to(started, out):
 HOLDER = """\
 import pathlib, sys
 from gamefuzz.config import load_experiment
-from gamefuzz.results.writer import open_results
+from gamefuzz.storage.writer import open_results
 with open_results(pathlib.Path(sys.argv[1]), load_experiment(sys.argv[2])):
     print(flush=True)
     sys.stdin.read()

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.build.recipe import CC, Recipe, Sanitizer
-from gamefuzz.rulebook.program import program
+from gamefuzz.build.recipe import CC, Recipe
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.objects import runtime_recipe
+from gamefuzz.targets.rulebook.program import program
 from gamefuzz.variants import VARIANTS
 
 ACTIONS, STATES, FAILING_HELPERS = 60, 6, 24

@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 
 from gamefuzz.errors import GamefuzzError
-from gamefuzz.rulebook.driver import emit_driver
-from gamefuzz.rulebook.dump import DumpError
-from gamefuzz.rulebook.model import read_model
-from gamefuzz.rulebook.program import rlc_recipe
+from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.dump import DumpError
+from gamefuzz.targets.rulebook.model import read_model
+from gamefuzz.targets.rulebook.program import rlc_recipe
 from gamefuzz.variants import VARIANTS
 
 GAME = b"""

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gamefuzz.errors import InputError
-from gamefuzz.hunt.explaining import explain
+from gamefuzz.workflows.fuzzing.explaining import explain
 
 
 def test_the_thesis_example_is_explained_term_by_term():

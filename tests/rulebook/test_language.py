@@ -2,8 +2,8 @@
 
 import pytest
 
-from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.errors import InputError
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import Ending
 
 RL_VARIANTS = ["rlc-full", "rlc-no-fsm", "rlc-no-precons", "rlc-blackbox", "rlc-exact"]

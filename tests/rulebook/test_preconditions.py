@@ -1,8 +1,8 @@
 """What the analysis follows in a precondition, and what it must leave alone."""
 
-from gamefuzz.rulebook.explain import describe
-from gamefuzz.rulebook.program import game_model
 from gamefuzz.runtime.record import Ending
+from gamefuzz.targets.rulebook.explain import describe
+from gamefuzz.targets.rulebook.program import game_model
 from gamefuzz.variants import VARIANTS
 
 

@@ -7,9 +7,9 @@ import pytest
 
 import gamefuzz
 from gamefuzz.errors import InputError
-from gamefuzz.games import Framework
-from gamefuzz.results.journal import read_rows
+from gamefuzz.model.games import Framework
 from gamefuzz.runtime.record import Ending
+from gamefuzz.storage.journal import read_rows
 from gamefuzz.variants import PLAYERS
 
 PLAYER = PLAYERS[Framework.RULEBOOK]

@@ -6,11 +6,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from gamefuzz.build.program import PlainNotation
-from gamefuzz.build.recipe import CC, COVERAGE, CXX, WARNINGS, Recipe, Sanitizer
-from gamefuzz.build.targets import Target
+from gamefuzz.build.recipe import CC, COVERAGE, CXX, WARNINGS, Recipe
 from gamefuzz.engines import ENGINES
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.objects import HEADERS, runtime_recipe
+from gamefuzz.targets.linking import Target
+from gamefuzz.targets.program import PlainNotation
 from gamefuzz.variants import VARIANTS
 
 Fault = enum.IntEnum(

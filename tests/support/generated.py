@@ -3,12 +3,12 @@
 import subprocess
 from textwrap import dedent
 
-from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.build.targets import build_target
 from gamefuzz.engines import ENGINES
-from gamefuzz.games import Game, RuleBookSource
+from gamefuzz.execution.replay import play_moves, trace_input
+from gamefuzz.model.games import Game, RuleBookSource
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import create_record, read_record, target_environment
-from gamefuzz.runtime.replay import play_moves, trace_input
+from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import VARIANTS
 
 HOOKS = "ext fun bug_depth() -> Int\next fun planted_bug()\n"

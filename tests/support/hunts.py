@@ -7,7 +7,7 @@ from pathlib import Path
 import gamefuzz
 from gamefuzz.paths import shipped
 
-GAMES = Path(__file__).parents[1] / "hunt" / "games"
+GAMES = Path(__file__).parents[1] / "fuzzing" / "games"
 FAULTS = GAMES / "faults.rl"
 UNRULY = GAMES / "unruly.cc"
 NIM = shipped("games/examples/nim.rl")

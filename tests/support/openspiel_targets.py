@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.build.targets import build_target
 from gamefuzz.engines import ENGINES, Search
-from gamefuzz.games import Game, OpenSpielSource
-from gamefuzz.trials.supervisor import Job, Limits, supervise
+from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.model.games import Game, OpenSpielSource
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import VARIANTS
 
 QUIRKY = Path(__file__).parents[1] / "openspiel" / "games" / "quirky.cc"

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from gamefuzz.results.journal import read_rows
+from gamefuzz.storage.journal import read_rows
 
 # The bug needs `depth` sevens in a row. Depths from 100 have none, and 200 fails an assertion.
 LOCK = """\

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from gamefuzz.analysis.cells import grid_of
-from gamefuzz.results.files import encode_model
-from gamefuzz.results.journal import JOURNAL, encode_row
-from gamefuzz.results.manifest import MANIFEST, Manifest
-from gamefuzz.results.reader import Results, trials_frame
-from gamefuzz.results.rows import Outcome, TrialRow
+from gamefuzz.storage.journal import JOURNAL, encode_row
+from gamefuzz.storage.manifest import MANIFEST, Manifest
+from gamefuzz.storage.reader import Results, trials_frame
+from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.storage.versioned import encode_model
 from gamefuzz.variants import VARIANTS
 
 

@@ -7,11 +7,12 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from gamefuzz.build.recipe import COVERAGE, CXX, RLC, RLC_LIB, Recipe, Sanitizer
-from gamefuzz.games import shipped_games
-from gamefuzz.openspiel import core
-from gamefuzz.openspiel.program import program
+from gamefuzz.build.recipe import COVERAGE, CXX, RLC, RLC_LIB, Recipe
+from gamefuzz.model.games import shipped_games
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.objects import HEADERS
+from gamefuzz.targets.openspiel import core
+from gamefuzz.targets.openspiel.program import program
 from gamefuzz.variants import VARIANTS
 
 REFEREES = Path(__file__).parents[1] / "openspiel" / "referees"

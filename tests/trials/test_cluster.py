@@ -11,9 +11,9 @@ from dataclasses import replace
 
 import pytest
 
-from gamefuzz.trials.cluster import ClusterPool, share_cores
-from gamefuzz.trials.run import run_experiment
-from gamefuzz.trials.worker import WorkerFacts, describe_worker
+from gamefuzz.execution.cluster import ClusterPool, share_cores
+from gamefuzz.execution.worker import WorkerFacts, describe_worker
+from gamefuzz.workflows.benchmark.run import run_experiment
 from support.faults import eventually, processes_in
 
 

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.games import shipped_games
-from gamefuzz.results.rows import Outcome, TrialRow
-from gamefuzz.trials.campaign import was_starved
-from gamefuzz.trials.cores import allowed_cores, cpu_quota, on_own_core
-from gamefuzz.trials.progress import Forecast, duration_text
-from gamefuzz.trials.summary import count_trials, summary_table
+from gamefuzz.execution.cores import allowed_cores, cpu_quota, on_own_core
+from gamefuzz.execution.progress import Forecast, duration_text
+from gamefuzz.model.games import shipped_games
+from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.variants import VARIANTS
+from gamefuzz.workflows.benchmark.campaign import was_starved
+from gamefuzz.workflows.benchmark.summary import count_trials, summary_table
 
 EXPERIMENT = Experiment(
     "three",

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.engines import ENGINES, Search
-from gamefuzz.results.rows import TrialKey
-from gamefuzz.trials import process
-from gamefuzz.trials.single import Order, measure
-from gamefuzz.trials.supervisor import Job, Limits, supervise
-from gamefuzz.trials.verdict import judge
+from gamefuzz.execution import process
+from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.verdict import judge
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.storage.rows import TrialKey
+from gamefuzz.workflows.benchmark.single import Order, measure
 from support.faults import Fault, eventually, faulty_target, processes_in
 
 GENEROUS = Limits(cap_seconds=300, hang_seconds=300, memory_mb=2048)

@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from gamefuzz.results.findings import load_finding
 from gamefuzz.runtime.record import read_record
-from gamefuzz.trials.run import run_experiment
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.workflows.benchmark.run import run_experiment
 from support.faults import eventually, processes_in
 
 

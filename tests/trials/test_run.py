@@ -10,13 +10,13 @@ import pytest
 from gamefuzz.config import load_experiment
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.results.findings import load_finding
-from gamefuzz.results.manifest import load_manifest
-from gamefuzz.trials import cores
-from gamefuzz.trials.campaign import RANDOM_ADDRESSES
-from gamefuzz.trials.cores import core_count
-from gamefuzz.trials.run import plan_experiment, run_experiment
+from gamefuzz.execution import cores
+from gamefuzz.execution.cores import core_count
+from gamefuzz.storage.findings import load_finding
+from gamefuzz.storage.manifest import load_manifest
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.benchmark.campaign import RANDOM_ADDRESSES
+from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment
 
 
 def test_a_run_stores_each_outcome_and_prints_a_table(lab):
@@ -144,7 +144,7 @@ def test_a_finished_rerun_loads_no_heavy_library(lab, monkeypatch):
     run_experiment(lab.config, lab.out)
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = {line.rpartition("|")[2].strip() for line in lab.run().stderr.splitlines()}
-    assert "gamefuzz.trials.run" in imported
+    assert "gamefuzz.workflows.benchmark.run" in imported
     assert not imported & {"pandas", "scipy", "matplotlib", "distributed", "docker"}
 
 

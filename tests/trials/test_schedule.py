@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.games import shipped_games
-from gamefuzz.results.rows import Outcome, TrialKey, TrialRow
-from gamefuzz.trials.plan import all_trials, trial_seed
-from gamefuzz.trials.schedule import Schedule
+from gamefuzz.model.games import shipped_games
+from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 from gamefuzz.variants import THESIS_VARIANTS
+from gamefuzz.workflows.benchmark.plan import all_trials, trial_seed
+from gamefuzz.workflows.benchmark.schedule import Schedule
 
 DEPTHS = (1, 2, 4, 8, 16, 32)
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamefuzz.analysis.survival import Floats, Sample
-from gamefuzz.results.manifest import Manifest, StoredConfig
-from gamefuzz.results.reader import Results
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.manifest import Manifest, StoredConfig
+from gamefuzz.storage.reader import Results
+from gamefuzz.storage.rows import Outcome
 
 MEASURES = (
     "seconds",

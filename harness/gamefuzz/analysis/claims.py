@@ -15,7 +15,7 @@ from gamefuzz.analysis.thesis import (
     thesis_claims,
     thesis_series,
 )
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.rows import Outcome
 
 FEWEST_TRIALS = 3
 """A cell with fewer cannot show that a variant usually finds a bug, or that it does not."""

@@ -9,11 +9,11 @@ from gamefuzz.analysis.payoff_csv import read_payoff_csv
 from gamefuzz.analysis.payoff_experiment import find_rates
 from gamefuzz.analysis.payoff_measured import Measurements, Solution, solve_measured
 from gamefuzz.analysis.payoff_strategies import strategy_payoffs
+from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.config.names import look_up
 from gamefuzz.errors import InputError
-from gamefuzz.guided.payoffs import Payoff
-from gamefuzz.guided.stored import holds_campaigns, load_campaigns
-from gamefuzz.results.reader import load_results
+from gamefuzz.storage.campaigns import holds_campaigns, load_campaigns
+from gamefuzz.storage.reader import load_results
 
 PAPER_TABLES = {
     f"becker-{payoff}": Path(__file__).with_name("becker") / f"{payoff}.csv" for payoff in Payoff

@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 from gamefuzz.analysis.payoff_measured import payoffs_of
 from gamefuzz.analysis.payoff_strategies import finished_targets, strategy_payoffs
 from gamefuzz.analysis.survival import Sample, point_restricted_mean
-from gamefuzz.guided.payoffs import Payoff
-from gamefuzz.guided.stored import CampaignRow, Campaigns
+from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.storage.campaigns import CampaignRow, Campaigns
 
 _FEWEST_STRATEGIES = 3
 

@@ -5,7 +5,7 @@ import numpy as np
 from gamefuzz.analysis.cells import Cell, Grid, Metric
 from gamefuzz.analysis.payoff_measured import Measurements
 from gamefuzz.analysis.survival import Floats, Sample
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.rows import Outcome
 
 _MEANING = (
     "The payoff is a variant's finds per second of fuzzing, in which a capped or crashed trial "

@@ -9,8 +9,8 @@ from gamefuzz.analysis.equilibrium import solve
 from gamefuzz.analysis.payoff_experiment import some_of, target_name
 from gamefuzz.analysis.payoff_measured import Measurements, scaled, scaled_table
 from gamefuzz.analysis.survival import Floats
-from gamefuzz.guided.payoffs import Payoff, final_payoff
-from gamefuzz.guided.stored import CampaignRow, Campaigns, Phases
+from gamefuzz.analysis.taint_payoffs import Payoff, final_payoff
+from gamefuzz.storage.campaigns import CampaignRow, Campaigns, Phases
 
 TWO_PHASE = "two-phase"
 _DIGITS = 6

@@ -29,7 +29,7 @@ from gamefuzz.analysis.survival import (
     shared_horizon,
 )
 from gamefuzz.errors import InputError
-from gamefuzz.results.reader import load_results
+from gamefuzz.storage.reader import load_results
 
 _TINY_SECONDS = 1e-9
 

@@ -7,7 +7,7 @@ from gamefuzz.analysis.cells import CellKey, Metric, grid_of
 from gamefuzz.analysis.claims import Judgement, judge_claims
 from gamefuzz.analysis.estimates import CellEstimate, cell_estimates
 from gamefuzz.analysis.pairwise import Duel, duels
-from gamefuzz.results.reader import Results
+from gamefuzz.storage.reader import Results
 
 
 class Study:

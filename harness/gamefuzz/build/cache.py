@@ -12,8 +12,8 @@ from filelock import FileLock
 from gamefuzz.build.recipe import Recipe
 from gamefuzz.build.toolchain import Toolchain
 from gamefuzz.errors import BuildError, MachineError
+from gamefuzz.files import writing_to
 from gamefuzz.paths import cache_folder
-from gamefuzz.results.files import writing_to
 
 _SHOWN_LINES = 40
 _HASHES = "SHA256SUMS"

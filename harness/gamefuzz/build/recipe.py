@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 
 Command = tuple[str, ...]
@@ -23,15 +22,6 @@ OPTIMISATION = "-O2"
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
 COVERAGE = "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp,indirect-calls"
 """The kinds of coverage that `rlc --sanitize` adds, so that C++ gets the same."""
-
-
-class Sanitizer(StrEnum):
-    NONE = "none"
-    ADDRESS = "address"
-
-    @property
-    def flags(self) -> Command:
-        return () if self is Sanitizer.NONE else (f"-fsanitize={self.value}",)
 
 
 @dataclass(frozen=True)

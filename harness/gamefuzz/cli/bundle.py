@@ -15,7 +15,7 @@ def command(
     It holds the config, games, drivers, results, findings and report, and gamefuzz itself.
     Prints the archive's SHA-256 and name.
     """
-    from gamefuzz.bundles.create import write_bundle
+    from gamefuzz.workflows.bundles.create import write_bundle
 
     bundle = write_bundle(results, out)
     print(f"{bundle.sha256}  {bundle.path}")

@@ -11,7 +11,7 @@ def command(builder: BuilderOption = None) -> None:
 
     Exits 3 if no experiment could run.
     """
-    from gamefuzz.diagnosis import Status, diagnose
+    from gamefuzz.workflows.diagnosis import Status, diagnose
 
     checks = diagnose(builder)
     for check in checks:

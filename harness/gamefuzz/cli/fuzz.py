@@ -49,8 +49,8 @@ def command(
     builder: BuilderOption = None,
 ) -> None:
     """Hunt bugs in one game, and print each as a short list of moves."""
-    from gamefuzz.hunt.fuzzing import fuzz
-    from gamefuzz.hunt.outcome import HuntInterrupted
+    from gamefuzz.workflows.fuzzing.fuzzing import fuzz
+    from gamefuzz.workflows.fuzzing.outcome import HuntInterrupted
 
     try:
         hunt = fuzz(

@@ -10,7 +10,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
 ) -> None:
     """List the shipped games, variants, engines and configs."""
-    from gamefuzz.catalogue import list_names
+    from gamefuzz.workflows.catalogue import list_names
 
     groups = list_names()
     if as_json:

@@ -26,7 +26,7 @@ def command(
     builder: BuilderOption = None,
 ) -> None:
     """Make a dated run, compare it with the last, and update the dashboard."""
-    from gamefuzz.nightly import run_nightly
+    from gamefuzz.workflows.nightly import run_nightly
 
     night = run_nightly(config, history, out, threshold=threshold, builder=builder)
     print(f"{night.summary.counts}\nResults are in {night.summary.folder}\n")

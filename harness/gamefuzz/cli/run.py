@@ -33,7 +33,7 @@ def command(
     ] = False,
 ) -> None:
     """Run an experiment, or resume it."""
-    from gamefuzz.trials.run import plan_experiment, run_experiment
+    from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment
 
     if dry_run:
         print(plan_experiment(config, out, jobs=jobs, scheduler=scheduler, fresh=fresh))

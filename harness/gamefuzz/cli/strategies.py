@@ -26,7 +26,7 @@ def command(
     ] = False,
 ) -> None:
     """Measure the taint-guided strategies' payoffs, and play their equilibria."""
-    from gamefuzz.guided.measure import measure_strategies
+    from gamefuzz.workflows.strategies.measure import measure_strategies
 
     report = measure_strategies(config, out, builder=builder, fresh=fresh)
     print(*report.headlines, f"Results are in {report.folder}", f"Report: {report.page}", sep="\n")

@@ -31,7 +31,7 @@ def command(
     Exits with 1 on a mismatch, and with 2 for an archive that is damaged, unsafe, in a newer
     format, or over 2 GB when unpacked.
     """
-    from gamefuzz.bundles.verify import verify_bundle
+    from gamefuzz.workflows.bundles.verify import verify_bundle
 
     verification = verify_bundle(file, replay=replay, rerun=rerun, builder=builder)
     print(verification)

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from gamefuzz.build.recipe import Sanitizer
-from gamefuzz.games import Game
-from gamefuzz.profiles import Differences, Profile, Switches, switched
+from gamefuzz.model.games import Game
+from gamefuzz.model.profiles import Differences, Profile, Switches, switched
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.variants import Variant
 
 DEFAULT_CAP_SECONDS = 150.0

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema, model_validator
 
-from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.config.names import (
     find_engine,
     find_profile,
@@ -23,7 +22,8 @@ from gamefuzz.config.values import (
     parse_weight,
 )
 from gamefuzz.errors import InputError
-from gamefuzz.profiles import Profile
+from gamefuzz.model.profiles import Profile
+from gamefuzz.model.sanitizers import Sanitizer
 
 MAX_TRIALS = 1_000_000
 MAX_DEPTH = 2**31 - 1

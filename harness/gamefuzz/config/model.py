@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
-from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
 from gamefuzz.config.names import fold
-from gamefuzz.profiles import Difference, Profile
+from gamefuzz.model.profiles import Difference, Profile
+from gamefuzz.model.sanitizers import Sanitizer
 
 ANCHOR_PREFIX = "x-"
 

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Mapping
 from typing import TypeVar
 
-from gamefuzz.build.recipe import Sanitizer
 from gamefuzz.config.experiment import STRATEGY_NAMES
 from gamefuzz.config.values import quoted
 from gamefuzz.engines import ENGINES, Engine
 from gamefuzz.errors import InputError, did_you_mean
-from gamefuzz.games import Game, shipped_games
-from gamefuzz.profiles import Profile
+from gamefuzz.model.games import Game, shipped_games
+from gamefuzz.model.profiles import Profile
+from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.variants import VARIANTS, Variant
 
 MAX_NAME_LENGTH = 60

@@ -27,8 +27,8 @@ from gamefuzz.config.names import find_game, find_strategy, fold, nearest_safe_n
 from gamefuzz.config.values import quoted
 from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
-from gamefuzz.games import Game, OpenSpielSource, RuleBookSource, published_games
-from gamefuzz.profiles import Difference, Switches, switched
+from gamefuzz.model.games import Game, OpenSpielSource, RuleBookSource, published_games
+from gamefuzz.model.profiles import Difference, Switches, switched
 from gamefuzz.variants import THESIS_VARIANTS, VARIANTS, Feature
 
 _RESERVED_NAME = "published"

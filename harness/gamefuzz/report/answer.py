@@ -5,7 +5,7 @@ from gamefuzz.analysis.pairwise import Duel, Evidence, duel_between, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.report.page import Card
 from gamefuzz.report.wording import TIMES, bounded, counted, interval, listed, number, p_value
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.rows import Outcome
 
 
 def duel_grounds(grid: Grid, duel: Duel, metric: Metric) -> str:

@@ -10,6 +10,7 @@ from gamefuzz.analysis.cells import grid_of
 from gamefuzz.analysis.history import Run, history
 from gamefuzz.analysis.regression import check_threshold, share_trials
 from gamefuzz.errors import InputError
+from gamefuzz.files import replace_file
 from gamefuzz.report.benchmark_json import benchmark_entries
 from gamefuzz.report.changes import cause_of, describe, scope_name, size_of, worth_telling
 from gamefuzz.report.figures import figure_style
@@ -28,9 +29,8 @@ from gamefuzz.report.page import (
 from gamefuzz.report.provenance import moment
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import TIMES, counted
-from gamefuzz.results.files import replace_file
-from gamefuzz.results.manifest import MANIFEST
-from gamefuzz.results.reader import load_results
+from gamefuzz.storage.manifest import MANIFEST
+from gamefuzz.storage.reader import load_results
 
 DEFAULT_FOLDER = Path("report/dashboard")
 BENCHMARK_JSON = "benchmark.json"

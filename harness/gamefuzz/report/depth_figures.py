@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample
+from gamefuzz.execution.cores import core_count
 from gamefuzz.report.figures import (
     COLUMN_WIDTH,
     LIMIT_LINE,
@@ -29,8 +30,7 @@ from gamefuzz.report.figures import (
 )
 from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants_of
 from gamefuzz.report.wording import file_stem
-from gamefuzz.results.rows import Outcome
-from gamefuzz.trials.cores import core_count
+from gamefuzz.storage.rows import Outcome
 
 _SURVIVAL_PANELS = 3
 _MEAN_VIEWS = ((Metric.SECONDS, False), (Metric.SECONDS, True), (Metric.EXECS, True))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamefuzz.analysis.cells import Grid, Metric
 from gamefuzz.analysis.study import Study
-from gamefuzz.guided.stored import holds_campaigns
+from gamefuzz.execution.timeouts import timeout_lines
 from gamefuzz.report import result_tables
 from gamefuzz.report.answer import answer
 from gamefuzz.report.claims_section import claims_section
@@ -28,9 +28,9 @@ from gamefuzz.report.provenance import limits_section, moment, provenance_sectio
 from gamefuzz.report.strategies import write_strategies_report
 from gamefuzz.report.thesis_section import thesis_section
 from gamefuzz.report.wording import counted, file_stem
-from gamefuzz.results.reader import load_results
-from gamefuzz.results.rows import Outcome
-from gamefuzz.trials.timeouts import timeout_lines
+from gamefuzz.storage.campaigns import holds_campaigns
+from gamefuzz.storage.reader import load_results
+from gamefuzz.storage.rows import Outcome
 
 
 @dataclass(frozen=True)

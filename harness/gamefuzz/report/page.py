@@ -13,10 +13,10 @@ from pathlib import Path
 import jinja2
 
 from gamefuzz.errors import InputError
+from gamefuzz.files import replace_file
 from gamefuzz.report.figures import Picture
 from gamefuzz.report.tables import Table, as_csv, as_latex, shown, text_of
 from gamefuzz.report.wording import file_stem
-from gamefuzz.results.files import replace_file
 
 PAGE = "index.html"
 SUMMARY = "summary.md"

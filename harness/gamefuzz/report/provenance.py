@@ -5,11 +5,11 @@ from importlib.metadata import version
 
 from gamefuzz.analysis.cells import Grid
 from gamefuzz.analysis.study import Study
-from gamefuzz.profiles import Difference, describe_switches
+from gamefuzz.model.profiles import Difference, describe_switches
 from gamefuzz.report.page import Block, Bullets, Folded, Section, Text
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import counted
-from gamefuzz.results.manifest import Machine, Manifest
+from gamefuzz.storage.manifest import Machine, Manifest
 
 _ADVISED_TRIALS = 10
 _ADVISED_SECONDS = 24 * 3600

@@ -8,8 +8,8 @@ from gamefuzz.analysis.pairwise import Evidence, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import counted, file_stem
-from gamefuzz.results.reader import Results
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.reader import Results
+from gamefuzz.storage.rows import Outcome
 
 _RATE_COLUMNS = (
     "execs per second",

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from gamefuzz.analysis.payoff_measured import Solution, solve_measured
 from gamefuzz.analysis.payoff_strategies import finished_targets, strategy_payoffs
+from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.errors import InputError
-from gamefuzz.guided.payoffs import Payoff
-from gamefuzz.guided.stored import Campaigns, load_campaigns
-from gamefuzz.guided.strategies import STRATEGIES
 from gamefuzz.report import strategy_tables as tables
 from gamefuzz.report.equilibrium_section import equilibrium_card, mix_table
 from gamefuzz.report.equilibrium_text import figure, mix_text, remarks
@@ -18,6 +16,8 @@ from gamefuzz.report.page import Block, Bullets, Folded, Page, Section, Text, wr
 from gamefuzz.report.provenance import moment
 from gamefuzz.report.strategy_figures import best_figure, distribution_figure, payoff_figure
 from gamefuzz.report.wording import counted, listed
+from gamefuzz.storage.campaigns import Campaigns, load_campaigns
+from gamefuzz.workflows.strategies.strategies import STRATEGIES
 
 _MEASURED = (Payoff.ENTROPY, Payoff.POWER)
 

@@ -7,9 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gamefuzz.analysis.payoff_strategies import TWO_PHASE, finished_targets, mix_name
-from gamefuzz.guided.payoffs import Payoff, running_payoff
-from gamefuzz.guided.stored import CampaignRow, Campaigns
-from gamefuzz.guided.strategies import STRATEGIES
+from gamefuzz.analysis.taint_payoffs import Payoff, running_payoff
 from gamefuzz.report.figures import (
     GREY,
     TEXT_WIDTH,
@@ -21,6 +19,8 @@ from gamefuzz.report.figures import (
     shortened,
 )
 from gamefuzz.report.styles import Style
+from gamefuzz.storage.campaigns import CampaignRow, Campaigns
+from gamefuzz.workflows.strategies.strategies import STRATEGIES
 
 _COLUMNS = 3
 _POINTS = 300

@@ -9,11 +9,11 @@ from gamefuzz.analysis.payoff_bugs import agreement, messages_to_bug
 from gamefuzz.analysis.payoff_experiment import target_name
 from gamefuzz.analysis.payoff_strategies import final_payoffs, finished_targets
 from gamefuzz.analysis.survival import Floats, median, point_median
-from gamefuzz.guided.payoffs import Payoff
-from gamefuzz.guided.stored import CampaignRow, Campaigns
+from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.model.findings import FindingKind
 from gamefuzz.report.equilibrium_text import mix_text
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.results.findings import FindingKind
+from gamefuzz.storage.campaigns import CampaignRow, Campaigns
 
 _CAPTIONS = {
     Payoff.ENTROPY: "Table I (a), entropy: the highest in bits, over log2 of the messages.",

@@ -38,7 +38,7 @@ from gamefuzz.report.page import Block, Folded, Section, Text
 from gamefuzz.report.styles import hollow_handle, series_styles, variants_of
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import counted
-from gamefuzz.results.rows import Outcome
+from gamefuzz.storage.rows import Outcome
 
 Legend = dict[str, Artist]
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Command, Recipe
-from gamefuzz.games import Framework
-from gamefuzz.profiles import Difference
+from gamefuzz.model.games import Framework
+from gamefuzz.model.profiles import Difference
 from gamefuzz.variants import Bounds, Feature, Variant
 
 _FOLDER = Path(__file__).parent

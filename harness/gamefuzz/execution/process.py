@@ -1,0 +1,149 @@
+"""A child in a process group of its own, whose output is capped."""
+
+import fcntl
+import os
+import re
+import resource
+import select
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamefuzz.execution.cores import fixed_addresses
+
+LOG_PART_BYTES = 30 * 1024
+_PIPE_BYTES = 256 * 1024
+_PAUSE_SECONDS = 0.002
+
+
+class CappedLog:
+    """The start and the end of a stream of any length."""
+
+    def __init__(self) -> None:
+        self._head = b""
+        self._tail = b""
+        self._size = 0
+
+    def add(self, data: bytes) -> None:
+        room = LOG_PART_BYTES - len(self._head)
+        self._head += data[:room]
+        self._tail = (self._tail + data[room:][-LOG_PART_BYTES:])[-LOG_PART_BYTES:]
+        self._size += len(data)
+
+    def text(self) -> str:
+        dropped = self._size - len(self._head) - len(self._tail)
+        gap = f"\n[{dropped} bytes left out]\n".encode() if dropped else b""
+        return (self._head + gap + self._tail).decode(errors="replace")
+
+
+class Process:
+    """Started on creation. The owner must call `end`, from a thread that is still alive."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], cwd: Path) -> None:
+        self.log = CappedLog()
+        with fixed_addresses() as self.has_fixed_addresses:
+            self._child = subprocess.Popen(
+                command,
+                env=environment,
+                cwd=cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+                # Ctrl-C then reaches the harness alone, which decides what it means.
+                start_new_session=True,
+            )
+        assert self._child.stdout is not None
+        self.pid = self._child.pid
+        self._output = self._child.stdout
+        os.set_blocking(self._output.fileno(), False)
+        with suppress(OSError):
+            fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        self._exit = _open_pidfd(self.pid)
+        self._output_ended = False
+
+    def wait(self, seconds: float) -> bool:
+        """Collects output until the process exits, which returns True, or the time is up."""
+        deadline = time.monotonic() + seconds
+        while not self._changed(os.WEXITED):
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return False
+            # After a short read let output pile up, or a chatty game wakes us at every line.
+            if 0 < self._read() < LOG_PART_BYTES or self._output_ended:
+                self._sleep(left if self._output_ended else _PAUSE_SECONDS, for_output=False)
+            else:
+                self._sleep(left, for_output=True)
+        return True
+
+    def was_suspended(self) -> bool:
+        return self._changed(os.WSTOPPED | os.WCONTINUED)
+
+    def end(self) -> tuple[int, resource.struct_rusage]:
+        """Kills what is left of the group. Gives the exit status, or minus the fatal signal."""
+        # The leader is not reaped yet, so its id cannot have passed to another process.
+        kill_group(self.pid)
+        _, status, usage = os.wait4(self.pid, 0)
+        self._child.returncode = os.waitstatus_to_exitcode(status)
+        self._read()
+        self._output.close()
+        if self._exit is not None:
+            os.close(self._exit)
+        return self._child.returncode, usage
+
+    def _changed(self, how: int) -> bool:
+        try:
+            return os.waitid(os.P_PID, self.pid, how | os.WNOHANG | os.WNOWAIT) is not None
+        except ChildProcessError:  # What Linux says of a dead child unless asked for exits.
+            return bool(how & os.WEXITED)
+
+    def _read(self) -> int:
+        try:
+            data = os.read(self._output.fileno(), _PIPE_BYTES)
+        except BlockingIOError:
+            return 0
+        self._output_ended = not data
+        self.log.add(data)
+        return len(data)
+
+    def _sleep(self, seconds: float, *, for_output: bool) -> None:
+        events = select.poll()
+        if for_output:
+            events.register(self._output, select.POLLIN)
+        if self._exit is None:
+            seconds = min(seconds, _PAUSE_SECONDS)
+        else:
+            events.register(self._exit, select.POLLIN)
+        events.poll(seconds * 1000)
+
+
+def _open_pidfd(pid: int) -> int | None:
+    try:
+        return os.pidfd_open(pid)
+    except (OSError, AttributeError):  # An old kernel, or a Python built against one.
+        return None
+
+
+@dataclass(frozen=True)
+class Vitals:
+    peak_rss_kb: int
+    is_suspended: bool
+
+
+def read_vitals(pid: int) -> Vitals:
+    """Of any process. One that is gone has no memory."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_bytes()
+    except OSError:
+        return Vitals(0, is_suspended=False)
+    peak = re.search(rb"\nVmHWM:\s*(\d+)", status)
+    return Vitals(int(peak[1]) if peak else 0, b"\nState:\tT" in status)
+
+
+def kill_group(leader: int) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(leader, signal.SIGKILL)

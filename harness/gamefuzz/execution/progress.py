@@ -1,0 +1,107 @@
+"""Progress on stderr: a bar on a terminal, and a line now and then in a log."""
+
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from gamefuzz.storage.rows import TrialKey, TrialRow
+
+_LOG_EVERY_SECONDS = 30.0
+_DRAW_EVERY_SECONDS = 0.25
+
+
+def note(text: str) -> None:
+    with suppress(OSError):  # A terminal that has gone away must not cost a result.
+        print(text, file=sys.stderr)
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 10:
+        return f"{seconds:.2g} s" if seconds < 9.95 else "10 s"
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes < 60:
+        return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min"
+
+
+class Forecast:
+    """The work left. A trial should last as long as others at its depth did, or else the cap."""
+
+    def __init__(self, cap_seconds: float, waiting: Iterable[TrialKey]) -> None:
+        self._cap = cap_seconds
+        self._left = Counter(key[:-1] for key in waiting)
+        self._seen: defaultdict[tuple[object, ...], tuple[int, float]] = defaultdict(lambda: (0, 0))
+        self._untried = set(self._left)
+        self.core_seconds = cap_seconds * self._left.total()
+
+    def text(self, cores: int) -> str:
+        """A depth that has not been tried is taken at its worst, which may be far too long."""
+        hedge = "up to" if self._untried else "about"
+        return f"{hedge} {duration_text(self.core_seconds / max(1, cores))} left"
+
+    def learn(self, row: TrialRow) -> None:
+        """From any trial, an earlier run's too."""
+        if row.outcome.is_measured and row.wall_seconds is not None:
+            depth = row.key[:-1]
+            self._untried.discard(depth)
+            before = self._expected(depth)
+            count, total = self._seen[depth]
+            self._seen[depth] = count + 1, total + row.wall_seconds
+            self.core_seconds += self._left[depth] * (self._expected(depth) - before)
+
+    def finish(self, row: TrialRow) -> None:
+        depth = row.key[:-1]
+        self._left[depth] -= 1
+        if not self._left[depth]:
+            self._untried.discard(depth)
+        self.core_seconds = max(0.0, self.core_seconds - self._expected(depth))
+        self.learn(row)
+
+    def _expected(self, depth: tuple[object, ...]) -> float:
+        count, total = self._seen[depth]
+        return total / count if count else self._cap
+
+
+class Bar:
+    def __init__(self, title: str, total: int, progress: Progress | None) -> None:
+        self._title, self._total, self._progress = title, total, progress
+        self._shown = time.monotonic()
+        if progress:
+            self._task = progress.add_task(f"0/{total}", total=total)
+
+    def show(self, done: int, remark: str = "") -> None:
+        pause = _DRAW_EVERY_SECONDS if self._progress else _LOG_EVERY_SECONDS
+        if time.monotonic() - self._shown < pause:
+            return
+        self._shown = time.monotonic()
+        text = ", ".join(filter(None, (f"{done}/{self._total}", remark)))
+        if self._progress:
+            with suppress(OSError):
+                self._progress.update(self._task, completed=done, description=text, refresh=True)
+        else:
+            note(f"{self._title} {text}")
+
+
+@contextmanager
+def progress_bar(title: str, total: int) -> Iterator[Bar]:
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        yield Bar(title, total, None)
+        return
+    columns = (TextColumn(title), BarColumn(), TextColumn("{task.description}"))
+    # Drawn only when asked: a refresh thread would take time from the trials.
+    progress = Progress(
+        *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False
+    )
+    progress.start()
+    try:
+        yield Bar(title, total, progress)
+    finally:
+        with suppress(OSError):
+            progress.stop()

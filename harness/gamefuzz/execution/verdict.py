@@ -1,0 +1,145 @@
+"""From what the supervisor saw to a trial's outcome. An engine's log and status decide nothing."""
+
+import re
+import signal
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gamefuzz.execution.supervisor import Intervention, Limits, Observation
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.runtime.record import Ending
+from gamefuzz.storage.rows import Outcome
+
+_DETAIL_CHARACTERS = 300
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# These only choose the words for an error.
+_LOADER = re.compile(r"error while loading shared libraries|version .* not found")
+_COMPLAINT = re.compile(rf"{_LOADER.pattern}|ERROR: |PROGRAM ABORT|SYSTEM ERROR")
+
+
+class Reason(StrEnum):
+    """Why a trial ended without a finding. With one, the reason is its kind."""
+
+    CAP = "cap"
+    GAVE_UP = "gave_up"
+    BUILD = "build"
+    CANNOT_START = "cannot_start"
+    REFUSED = "refused"
+    BEFORE_FIRST_INPUT = "before_first_input"
+    KILLED = "killed"
+    SUSPENDED = "suspended"
+    ENGINE = "engine"
+    WORKER = "worker"
+
+
+_KIND_OF_ENDING = {
+    Ending.PLANTED_BUG: FindingKind.PLANTED_BUG,
+    Ending.ASSERTION: FindingKind.ASSERTION,
+    Ending.SIGNAL: FindingKind.CRASH,
+    Ending.SANITIZER: FindingKind.SANITIZER,
+    Ending.EXIT: FindingKind.EXIT,
+    Ending.DEAD_END: FindingKind.DEAD_END,
+    Ending.INVARIANT: FindingKind.INVARIANT,
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    reason: Reason | FindingKind
+    detail: str | None = None
+    seconds: float | None = None
+    """None for an error."""
+
+
+def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> Verdict | None:
+    """None for a run that was cancelled before it ended, which measured nothing.
+
+    The time runs from the first input to the ending, unless `whole_process` asks for that from
+    the start of the process to its end.
+    """
+    record = seen.record
+    has_ending = record.ending is not Ending.NONE
+    if seen.intervention is Intervention.CANCELLED and not has_ending:
+        return None
+    if seen.intervention is Intervention.SUSPENDED:
+        return _error(Reason.SUSPENDED, "the target was suspended from outside")
+    if record.ending is Ending.REFUSED:
+        return _error(Reason.REFUSED, record.message)
+    if not record.started_ns:
+        return _never_started(seen, limits)
+    seconds = ((record.ended_ns or seen.gone_ns) - record.started_ns) / 1e9
+    if whole_process and seen.wall_seconds is not None:
+        seconds = seen.wall_seconds
+    ending = _ending(seen, limits)
+    cap = limits.cap_seconds
+    if ending is None or (ending.outcome.is_measured and cap is not None and seconds > cap):
+        return Verdict(Outcome.TIMEOUT, Reason.CAP, seconds=cap)
+    if ending.outcome is Outcome.ERROR:
+        return ending
+    return Verdict(ending.outcome, ending.reason, ending.detail, seconds)
+
+
+def _ending(seen: Observation, limits: Limits) -> Verdict | None:
+    """How a target that ran inputs ended, whenever that was. None stands for the cap."""
+    record = seen.record
+    if record.ending is Ending.PLANTED_BUG:
+        return Verdict(Outcome.FOUND, FindingKind.PLANTED_BUG)
+    if record.ending in _KIND_OF_ENDING:
+        return _crash(_KIND_OF_ENDING[record.ending], record.message)
+    if record.ending is Ending.CAP or seen.intervention is Intervention.CAP:
+        return None
+    if seen.intervention is Intervention.MEMORY:
+        return _crash(FindingKind.OUT_OF_MEMORY, f"used more than {limits.memory_mb} MB")
+    if seen.intervention is Intervention.HANG:
+        stall = f"for more than {limits.hang_seconds:g} s"
+        if record.in_input:
+            return _crash(FindingKind.HANG, f"one input ran {stall}")
+        return _error(Reason.ENGINE, f"the engine supplied no input {stall}")
+    if seen.status is not None and seen.status < 0:
+        return _error(Reason.KILLED, f"killed from outside by {_signal_name(-seen.status)}")
+    if record.in_input and record.pid == seen.pid:  # By `_exit`, which no handler sees.
+        return _crash(FindingKind.EXIT, f"the game exited with status {seen.status}")
+    return _error(Reason.ENGINE, f"the engine stopped early: {_last_words(seen)}")
+
+
+def _never_started(seen: Observation, limits: Limits) -> Verdict:
+    record = seen.record
+    if seen.intervention is Intervention.NO_START:
+        cause = f"still starting after {limits.start_seconds:g} s"
+    elif seen.intervention is Intervention.MEMORY:
+        cause = f"used more than {limits.memory_mb} MB"
+    elif record.ending is not Ending.NONE:
+        cause = record.message or record.ending.name.lower().replace("_", " ")
+    elif seen.status is None or _LOADER.search(seen.log):
+        return _error(
+            Reason.CANNOT_START, f"the binary cannot start on this host: {_last_words(seen)}"
+        )
+    else:
+        cause = _last_words(seen)
+    return _error(Reason.BEFORE_FIRST_INPUT, f"ended before its first input: {cause}")
+
+
+def _last_words(seen: Observation) -> str:
+    if seen.status is not None and seen.status < 0:
+        return _signal_name(-seen.status)
+    lines = seen.log.strip().splitlines() or [f"exit status {seen.status}"]
+    return next(filter(_COMPLAINT.search, lines), lines[-1])
+
+
+def _signal_name(number: int) -> str:
+    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
+
+
+def _crash(kind: FindingKind, detail: str) -> Verdict:
+    return Verdict(Outcome.OTHER_CRASH, kind, one_line(detail))
+
+
+def _error(reason: Reason, detail: str) -> Verdict:
+    return Verdict(Outcome.ERROR, reason, one_line(detail))
+
+
+def one_line(text: str) -> str | None:
+    """A target's words, made fit for a table cell and a terminal."""
+    printable = "".join(char if char.isprintable() else " " for char in _COLOUR.sub("", text))
+    return " ".join(printable.split())[:_DETAIL_CHARACTERS] or None

@@ -1,0 +1,46 @@
+"""Writes files so that a crash never leaves half of one, and a full disk is named."""
+
+import errno
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+PARTIAL_SUFFIX = ".partial"
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """A failed write names no file, so a user could not tell which disk is full."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in DISK_FULL and error.filename is None:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with (
+        tempfile.TemporaryDirectory(prefix="gamefuzz-", ignore_cleanup_errors=True) as name,
+        writing_to(Path(name).parent),
+    ):
+        yield Path(name)
+
+
+def replace_file(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Afterwards the file is either as it was or whole. `durable` covers a power cut too."""
+    partial = path.with_name(path.name + PARTIAL_SUFFIX)
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from error

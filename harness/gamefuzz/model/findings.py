@@ -1,0 +1,53 @@
+"""A finding is a list of moves that makes a game fail."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gamefuzz.model.games import Framework, Source
+from gamefuzz.model.profiles import Difference, Profile
+from gamefuzz.model.sanitizers import Sanitizer
+
+
+class FindingKind(StrEnum):
+    PLANTED_BUG = "planted_bug"
+    ASSERTION = "assertion"
+    CRASH = "crash"
+    SANITIZER = "sanitizer"
+    EXIT = "exit"
+    HANG = "hang"
+    OUT_OF_MEMORY = "out_of_memory"
+    DEAD_END = "dead_end"
+    INVARIANT = "invariant"
+
+
+@dataclass(frozen=True)
+class Finding:
+    game: str
+    source: Source
+    """Where the game is now, so that a replay sees later edits."""
+    variant: str
+    """A variant's name, never a label."""
+    depth: int
+    kind: FindingKind
+    moves: tuple[str, ...]
+    """One line of text a move. They outlive a rebuild."""
+    input: bytes | None = None
+    """Means something only to the binary that found it. None if its file is gone."""
+    sanitizer: Sanitizer = Sanitizer.NONE
+    message: str = ""
+    location: str | None = None
+    """`file:line` in the game's source, if known."""
+    in_precondition: bool = False
+    """The last move was only being checked, so a replay that refuses it shows a fix."""
+    hang_limit_seconds: float | None = None
+    memory_limit_mb: int | None = None
+    """The limits that a hang or a lack of memory broke, which a replay must use too."""
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
+    """Those of the target that found it."""
+    is_on_copy: bool = False
+    """The game is gone from where it was, so `source` is the copy in the finding's results."""
+
+    @property
+    def framework(self) -> Framework:
+        return self.source.framework

@@ -1,0 +1,180 @@
+"""A finding on disk: NAME.json, with its moves as text, beside NAME.input, its bytes."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from pydantic import Field, PositiveInt
+
+from gamefuzz.errors import InputError, did_you_mean
+from gamefuzz.files import replace_file
+from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.games import (
+    Framework,
+    Game,
+    OpenSpielSource,
+    RuleBookSource,
+    Source,
+    published_games,
+    shipped_games,
+)
+from gamefuzz.model.profiles import Difference, Profile
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.storage.manifest import MANIFEST, load_manifest
+from gamefuzz.storage.snapshot import source_folder
+from gamefuzz.storage.versioned import Stored, decode_model, encode_model
+
+FORMAT = 1
+INPUT_SUFFIX = ".input"
+
+
+class SourceLink(Stored):
+    """A shipped game's name, or paths relative to the finding's folder."""
+
+    shipped: str | None = None
+    path: str | None = None
+    include: tuple[str, ...] = ()
+    entry: str | None = None
+    spec: str | None = None
+
+
+class StoredFinding(Stored):
+    format: int = FORMAT
+    game: str
+    framework: Framework
+    source: SourceLink
+    variant: str
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
+    depth: PositiveInt
+    sanitizer: Sanitizer = Sanitizer.NONE
+    kind: FindingKind
+    message: str = ""
+    location: str | None = None
+    in_precondition: bool = False
+    hang_limit_seconds: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    memory_limit_mb: PositiveInt | None = None
+    moves: tuple[str, ...]
+
+
+def save_finding(finding: Finding, path: Path) -> None:
+    """Writes `path`, which ends in .json, and the input beside it. The JSON appears last."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    stored = StoredFinding(
+        game=finding.game,
+        framework=finding.framework,
+        source=_link(finding, path.parent.resolve()),
+        variant=finding.variant,
+        profile=finding.profile,
+        differences=finding.differences,
+        depth=finding.depth,
+        sanitizer=finding.sanitizer,
+        kind=finding.kind,
+        message=finding.message,
+        location=finding.location,
+        in_precondition=finding.in_precondition,
+        hang_limit_seconds=finding.hang_limit_seconds,
+        memory_limit_mb=finding.memory_limit_mb,
+        moves=finding.moves,
+    )
+    if finding.input is None:
+        path.with_suffix(INPUT_SUFFIX).unlink(missing_ok=True)
+    else:
+        replace_file(path.with_suffix(INPUT_SUFFIX), finding.input)
+    replace_file(path, encode_model(stored))
+
+
+def read_stored_finding(path: Path) -> StoredFinding:
+    """The JSON file as it is, without looking for the game."""
+    if not path.is_file():
+        raise InputError(f"{path} is not a finding: name a .json file in a findings folder")
+    return decode_model(StoredFinding, path.read_bytes(), newest=FORMAT, name=str(path))
+
+
+def load_finding(path: Path) -> Finding:
+    """Reads a finding, given either of its two files."""
+    if path.suffix == INPUT_SUFFIX:
+        path = path.with_suffix(".json")
+    stored = read_stored_finding(path)
+    input_file = path.with_suffix(INPUT_SUFFIX)
+    source = _follow(stored, path)
+    copy = _copy_in_results(stored, path) if source.path and not source.path.exists() else None
+    return Finding(
+        game=stored.game,
+        source=copy or source,
+        is_on_copy=copy is not None,
+        variant=stored.variant,
+        depth=stored.depth,
+        kind=stored.kind,
+        moves=stored.moves,
+        input=input_file.read_bytes() if input_file.is_file() else None,
+        sanitizer=stored.sanitizer,
+        message=stored.message,
+        location=stored.location,
+        in_precondition=stored.in_precondition,
+        hang_limit_seconds=stored.hang_limit_seconds,
+        memory_limit_mb=stored.memory_limit_mb,
+        profile=stored.profile,
+        differences=stored.differences,
+    )
+
+
+def _linkable_games() -> dict[str, Game]:
+    """Every shipped game, by the name that a finding knows it by."""
+    published = {f"{Profile.AS_PUBLISHED}/{name}": it for name, it in published_games().items()}
+    return shipped_games() | published
+
+
+@cache  # Listing the games for each finding would be a tenth of the harness's work.
+def _shipped_name(source: Source) -> str | None:
+    games = _linkable_games().items()
+    return next((name for name, game in games if game.source(source.framework) == source), None)
+
+
+def _link(finding: Finding, folder: Path) -> SourceLink:
+    def relative(path: Path) -> str:
+        # A link to the game keeps its own name and folder, which its imports depend on.
+        return os.path.relpath(path.parent.resolve() / path.name, folder)
+
+    source = finding.source
+    if name := _shipped_name(source):
+        return SourceLink(shipped=name)
+    if isinstance(source, RuleBookSource):
+        include = tuple(map(relative, source.include))
+        return SourceLink(path=relative(source.path), include=include, entry=source.entry)
+    return SourceLink(path=relative(source.path) if source.path else None, spec=source.spec)
+
+
+def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
+    """The game as its experiment built it, if the finding lies in a results folder."""
+    folder = path.resolve().parent.parent.parent.parent  # findings/GAME/LABEL/NAME.json
+    game = (
+        load_manifest(folder).config.games.get(stored.game)
+        if (folder / MANIFEST).is_file()
+        else None
+    )
+    source = game.sources.get(stored.framework) if game else None
+    if source is None or source.main is None:
+        return None
+    main = folder / source_folder(stored.game, stored.framework) / source.main
+    if stored.framework is Framework.RULEBOOK:
+        return RuleBookSource(main, entry=source.entry)
+    return OpenSpielSource(main, source.spec)
+
+
+def _follow(stored: StoredFinding, path: Path) -> Source:
+    def absolute(relative: str) -> Path:
+        return Path(os.path.normpath(path.resolve().parent / relative))
+
+    link = stored.source
+    if link.shipped is not None:
+        games = _linkable_games()
+        if link.shipped in games and (source := games[link.shipped].source(stored.framework)):
+            return source
+        hint = did_you_mean(link.shipped, games)
+        raise InputError(f"{path}: no `{stored.framework}` game {link.shipped} is shipped; {hint}")
+    if stored.framework is Framework.OPENSPIEL and (link.path or link.spec):
+        return OpenSpielSource(absolute(link.path) if link.path else None, link.spec)
+    if link.path is None:
+        raise InputError(f"{path} names no game: give `source` a `path` or a `shipped` name")
+    return RuleBookSource(absolute(link.path), tuple(map(absolute, link.include)), link.entry)

@@ -1,0 +1,173 @@
+"""The manifest: all that a rerun needs to know. It holds no absolute path."""
+
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import Field
+
+from gamefuzz.errors import InputError
+from gamefuzz.model.games import Framework
+from gamefuzz.model.profiles import (
+    Difference,
+    Profile,
+    Switches,
+    describe_switches,
+    switches_between,
+)
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.storage.versioned import Stored, decode_model
+from gamefuzz.variants import VARIANTS
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+class StoredSource(Stored):
+    """One implementation of a game. Its files are copied to sources/GAME/FRAMEWORK/."""
+
+    main: str | None = None
+    """The file to compile. None for one of OpenSpiel's own games."""
+    files: dict[str, str] = Field(default_factory=dict)
+    """SHA-256 by relative path."""
+    entry: str | None = None
+    spec: str | None = None
+    dropped: bool = False
+
+
+class StoredGame(Stored):
+    depths: tuple[int, ...]
+    trials: int
+    sources: dict[Framework, StoredSource] = Field(default_factory=dict)
+    dropped: bool = False
+    """No longer in the config, and kept because it has rows."""
+
+
+class StoredVariant(Stored):
+    variant: str
+    """The name of the variant that the label stands for."""
+    framework: Framework
+    libfuzzer: dict[str, int] = Field(default_factory=dict)
+    """The settings that its trials ran with. What is absent was left at libFuzzer's default."""
+    differences: tuple[Difference, ...] = ()
+    """Those that its targets were built and timed with."""
+    trials: int | None = None
+    dropped: bool = False
+
+
+class StoredConfig(Stored):
+    """The resolved config of the latest run."""
+
+    name: str
+    profile: Profile = Profile.AS_DESCRIBED
+    differences: tuple[Difference, ...] = ()
+    """The profile's, as switched for the whole experiment."""
+    cap_seconds: float
+    seed: int
+    sanitizer: Sanitizer
+    engines: tuple[str, ...]
+    hang_limit_seconds: float
+    memory_limit_mb: int
+    give_up_after: int | None = None
+    give_up_trials: int | None = None
+    games: dict[str, StoredGame]
+    variants: dict[str, StoredVariant]
+    """By label, in the config's order."""
+
+    @property
+    def switches(self) -> Switches:
+        """Where the whole experiment departs from its profile."""
+        return switches_between(self.profile.differences, self.differences)
+
+    def switches_of(self, label: str) -> Switches:
+        """Where one label departs from the rest of the experiment."""
+        entry = self.variants[label]
+        if entry.variant not in VARIANTS:
+            return ()
+        inherited = VARIANTS[entry.variant].with_differences(frozenset(self.differences))
+        return switches_between(inherited.differences, entry.differences)
+
+    @property
+    def profile_text(self) -> str:
+        """The profile's name, followed by any difference that is switched against it."""
+        return ", ".join([self.profile, *describe_switches(self.switches)])
+
+    @property
+    def planned(self) -> dict[tuple[str, str, str, int], int]:
+        """How many trials the config plans, by game, label, engine and depth."""
+        return {
+            (name, label, engine, depth): variant.trials or game.trials
+            for name, game in self.games.items()
+            for label, variant in self.variants.items()
+            if (source := game.sources.get(variant.framework))
+            and not (source.dropped or variant.dropped)
+            for engine in self.engines
+            for depth in game.depths
+        }
+
+    @property
+    def trial_count(self) -> int:
+        return sum(self.planned.values())
+
+
+class StoredTarget(Stored):
+    """The binary behind the rows of one game, label and engine."""
+
+    game: str
+    variant: str
+    """The label."""
+    engine: str
+    sha256: str
+    revision: int = 1
+    """The variant's. Under another, the same input or seed plays other moves."""
+    commands: tuple[str, ...] = ()
+    """How it was built, with placeholders in place of paths."""
+    engine_flags: tuple[str, ...] = ()
+    """The flags that all of its trials share."""
+    driver: dict[str, str] = Field(default_factory=dict)
+    """SHA-256 by file name. The files are copied to drivers/GAME/LABEL/."""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.game, self.variant, self.engine
+
+
+class Machine(Stored):
+    cpu: str
+    cores: int
+    memory_mb: int
+    system: str
+    python: str
+
+
+class Resumption(Stored):
+    """A later run that added rows."""
+
+    started: datetime
+    gamefuzz: str
+    machine: Machine
+
+
+class Manifest(Stored):
+    format: int = FORMAT
+    gamefuzz: str
+    """The version that started the experiment."""
+    started: datetime
+    config: StoredConfig
+    toolchain: dict[str, str]
+    """`builder`, the versions of `clang`, `rlc` and `open_spiel`, and a container's `image`."""
+    machine: Machine
+    warnings: tuple[str, ...] = ()
+    """What may have disturbed the timings: load, swap, frequency scaling, unequal CPUs."""
+    resumptions: tuple[Resumption, ...] = ()
+    targets: tuple[StoredTarget, ...] = ()
+
+
+def load_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise InputError(
+            f"{folder} is not a results folder: {cause}; "
+            "name the folder that `gamefuzz run` wrote, such as results/quick"
+        )
+    return decode_model(Manifest, path.read_bytes(), newest=FORMAT, name=str(path))

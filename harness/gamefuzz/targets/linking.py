@@ -1,0 +1,84 @@
+"""A target: one game under one variant, linked with the runtime and an engine."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamefuzz.build.cache import BuildCache
+from gamefuzz.build.recipe import CXX, Command, Recipe
+from gamefuzz.engines import Engine
+from gamefuzz.errors import InputError
+from gamefuzz.model.games import Game, RuleBookSource, Source
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.runtime.objects import runtime_link_flags, runtime_recipe
+from gamefuzz.targets.openspiel import program as openspiel
+from gamefuzz.targets.program import Notation, Program
+from gamefuzz.targets.rulebook import program as rulebook
+from gamefuzz.variants import Variant
+
+_BINARY = "target"
+# rlc emits position-dependent code. A binary from the image should need only glibc on the host.
+_LINK_FLAGS = ("-no-pie", "-static-libstdc++", "-static-libgcc")
+
+
+@dataclass(frozen=True)
+class Target:
+    binary: Path
+    sha256: str
+    commands: tuple[Command, ...]
+    """How it was built, with placeholders in place of paths."""
+    driver: Mapping[str, bytes]
+    """The driver's source, by file name."""
+    notation: Notation
+
+
+def source_files(source: Source) -> dict[str, bytes]:
+    """The game's own files by relative path, its main file first. Needs no compiler.
+
+    Written into an empty folder, they build the same game with no include path.
+    """
+    if isinstance(source, RuleBookSource):
+        return rulebook.source_files(source)
+    return openspiel.source_files(source)
+
+
+def build_target(
+    cache: BuildCache,
+    game: Game,
+    variant: Variant,
+    engine: Engine,
+    sanitizer: Sanitizer = Sanitizer.NONE,
+) -> Target:
+    """Builds the target, or finds it in the cache. Safe to call from several threads."""
+    sanitizer = variant.sanitizer(sanitizer)
+    program = _program(cache, game, variant, sanitizer)
+    needs = (*program.objects, runtime_recipe(variant), *engine.objects)
+    objects = [output for need in needs for output in need.outputs]
+    flags = (
+        *program.link_flags,
+        *runtime_link_flags(variant),
+        *engine.link_flags,
+        *sanitizer.flags,
+    )
+    recipe = Recipe(
+        name=f"{game.name} for {variant.name}",
+        commands=((CXX, *_LINK_FLAGS, *objects, *flags, "-o", _BINARY),),
+        outputs=(_BINARY,),
+        needs=needs,
+    )
+    binary = cache.make(recipe) / _BINARY
+    digest = hashlib.sha256(binary.read_bytes()).hexdigest()
+    return Target(binary, digest, recipe.all_commands(), program.driver, program.notation)
+
+
+def _program(cache: BuildCache, game: Game, variant: Variant, sanitizer: Sanitizer) -> Program:
+    source = game.source(variant.framework)
+    if source is None:
+        raise InputError(
+            f"{variant.name} needs an `{variant.framework}` implementation, "
+            f"which {game.name} does not have"
+        )
+    if isinstance(source, RuleBookSource):
+        return rulebook.program(cache, source, variant, sanitizer)
+    return openspiel.program(cache, source, variant, sanitizer)

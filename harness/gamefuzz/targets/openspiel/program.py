@@ -1,0 +1,199 @@
+"""An OpenSpiel game and its driver, ready to be linked."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from gamefuzz.build.cache import BuildCache, RecipeError
+from gamefuzz.build.recipe import CC, CXX, SITE, WARNINGS, Command, Recipe
+from gamefuzz.errors import InputError, did_you_mean
+from gamefuzz.model.games import OpenSpielSource
+from gamefuzz.model.profiles import Difference
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.paths import shipped
+from gamefuzz.runtime.objects import HEADERS
+from gamefuzz.targets.openspiel import core, stock
+from gamefuzz.targets.openspiel.own import OwnGame, read_own_game
+from gamefuzz.targets.program import Program
+from gamefuzz.variants import Variant
+
+_DRIVER = "driver.cc"
+_OWN_FOLDER = "own-game"
+_SHOWN_LINES = 30
+# As OpenSpiel builds its games. `-w` would leave on the warnings that are errors by default.
+_NO_WARNINGS = "-Wno-everything"
+
+
+def source_files(source: OpenSpielSource) -> dict[str, bytes]:
+    """The user's files by relative path, the main one first. Empty for one of OpenSpiel's games."""
+    if source.path is None:
+        _stock_needs(source.spec, None)  # Turns down an unknown name before anything is built.
+        return {}
+    return dict(read_own_game(source.path).files)
+
+
+def program(
+    cache: BuildCache, source: OpenSpielSource, variant: Variant, sanitizer: Sanitizer
+) -> Program:
+    own = read_own_game(source.path) if source.path else None
+    needs = _stock_needs(source.spec, own)
+    own_objects = (
+        tuple(_own_object(own, unit, needs, sanitizer) for unit in own.units) if own else ()
+    )
+    units = [unit for unit in needs.units if unit not in core.CORE_UNITS]
+    # The linker keeps the first copy of an inline function, so instrumented objects come first.
+    objects = (
+        *own_objects,
+        *(_stock_object(unit, needs, sanitizer) for unit in units if _is_game_code(unit)),
+        _driver_object(variant, sanitizer),
+        *(_stock_object(unit, needs, sanitizer) for unit in units if not _is_game_code(unit)),
+        *core.libraries(),
+        _support_object(sanitizer),
+    )
+    choice = _choice_object(source, units, objects)
+    try:
+        cache.make(choice)
+    except RecipeError as error:
+        if own and "error:" in error.output and error.name in own.units:
+            raise InputError(_compiler_message(own, error.output)) from None
+        raise
+    shown = (_DRIVER, "published.h") if variant.differences else (_DRIVER,)
+    driver = {name: _driver_files()[name] for name in shown}
+    return Program((*objects, choice), core.LINK_FLAGS, driver)
+
+
+def _stock_needs(spec: str | None, own: OwnGame | None) -> stock.Needs:
+    known = stock.games()
+    names = stock.names_in(spec or "")
+    if own is None:
+        if not names:
+            raise InputError("name an OpenSpiel game, such as openspiel:tic_tac_toe, or a .cc file")
+        for name in names:
+            if name not in known:
+                raise InputError(f"OpenSpiel has no C++ game {name!r}; {did_you_mean(name, known)}")
+        return stock.needs(known[name] for name in names)
+    names += [name for loaded in own.loads for name in stock.names_in(loaded)]
+    # An edited copy of one of OpenSpiel's games takes the place of the original.
+    copies = {posixpath.basename(unit) for unit in own.units}
+    replaced = {
+        path
+        for name, path in known.items()
+        if name in own.games
+        or (posixpath.basename(path) in copies and f"{path[:-3]}.h" in own.stock_headers)
+    }
+    roots = (*own.stock_headers, *own.borrows, *(known[name] for name in names if name in known))
+    return stock.needs(roots, {*replaced, *own.replaces})
+
+
+def _is_game_code(unit: str) -> bool:
+    """As opposed to OpenSpiel's utilities, and to a bundled solver that only scores the game."""
+    in_a_game = unit.startswith(stock.GAME_FOLDERS) or unit.endswith("_game.cc")
+    return in_a_game and "/src/" not in unit
+
+
+def _compile(
+    name: str,
+    path: str,
+    flags: Command,
+    sanitizer: Sanitizer,
+    files: Mapping[str, bytes],
+    precompiled: bool = True,
+) -> Recipe:
+    output = re.sub(r"[^\w.]+", "-", path.removeprefix(f"{SITE}/")) + ".o"
+    header = core.USE_HEADER if precompiled else ()
+    command = (CXX, *core.FLAGS, *sanitizer.flags, *header, *flags)
+    return Recipe(
+        name=name,
+        commands=((*command, "-c", "-x", "c++", path, "-o", output),),
+        outputs=(output,),
+        files=files,
+        needs=(core.precompiled_header(sanitizer),) if precompiled else (),
+    )
+
+
+def _search_flags(needs: stock.Needs) -> Command:
+    return tuple(f"-I{SITE}/{folder}" for folder in needs.include_folders)
+
+
+def _stock_object(unit: str, needs: stock.Needs, sanitizer: Sanitizer) -> Recipe:
+    flags = (
+        _NO_WARNINGS,
+        *(_search_flags(needs) if unit.startswith(stock.GAME_FOLDERS) else ()),
+        # As OpenSpiel builds it: otherwise the bridge solver takes its memory at start-up.
+        *(core.INSTRUMENTED if _is_game_code(unit) else ("-DDDS_NO_STATIC_INIT",)),
+    )
+    precompiled = stock.reaches(unit, core.MAIN_HEADER)
+    return _compile(unit, f"{SITE}/{unit}", flags, sanitizer, {}, precompiled)
+
+
+def _own_object(own: OwnGame, unit: str, needs: stock.Needs, sanitizer: Sanitizer) -> Recipe:
+    home = posixpath.dirname(f"{_OWN_FOLDER}/{own.units[0]}")
+    is_shipped = own.origins[unit].is_relative_to(shipped("games"))
+    flags = (
+        *(WARNINGS if is_shipped else (_NO_WARNINGS,)),
+        *(f"-I{home}", "-I.", *_search_flags(needs)),
+        f"-ffile-prefix-map={_OWN_FOLDER}/=",
+        *core.INSTRUMENTED,
+    )
+    files = {f"{_OWN_FOLDER}/{name}": content for name, content in own.files.items()}
+    files["gamefuzz.h"] = HEADERS["gamefuzz.h"]
+    return _compile(unit, f"{_OWN_FOLDER}/{unit}", flags, sanitizer, files)
+
+
+@cache
+def _driver_files() -> Mapping[str, bytes]:
+    folder = Path(__file__).with_name("cpp")
+    return {file.name: file.read_bytes() for file in sorted(folder.glob("*.[ch]*"))}
+
+
+def _driver_object(variant: Variant, sanitizer: Sanitizer) -> Recipe:
+    switches = {
+        "WHITE_BOX": variant.available_only,
+        "COSTLY_EXEC": Difference.COSTLY_EXEC in variant.differences,
+        "UNCHECKED_ACTIONS": Difference.UNCHECKED_ACTIONS in variant.differences,
+    }
+    defines = (f"-DGAMEFUZZ_{name}={int(is_on)}" for name, is_on in switches.items())
+    flags = (*WARNINGS, *defines, *core.INSTRUMENTED)
+    return _compile(
+        "the OpenSpiel driver", _DRIVER, flags, sanitizer, {**HEADERS, **_driver_files()}
+    )
+
+
+def _support_object(sanitizer: Sanitizer) -> Recipe:
+    """Loading, notation and checks. Like the runtime, they give the fuzzer no feedback."""
+    units = (name for name in _driver_files() if name.endswith(".cc") and name != _DRIVER)
+    files = {**HEADERS, **_driver_files(), "support.cc": core.unity_source(units)}
+    return _compile("the OpenSpiel driver's support", "support.cc", WARNINGS, sanitizer, files)
+
+
+def _choice_object(source: OpenSpielSource, units: list[str], rest: tuple[Recipe, ...]) -> Recipe:
+    """Tells loading.cc which game to load. It waits for the rest, so making it makes them all."""
+    values = {
+        "gf_game_spec": source.spec or "",
+        "gf_game_stem": source.path.stem if source.path else "",
+        "gf_stock_games": ",".join(name for name, path in stock.games().items() if path in units),
+    }
+    text = "".join(f"const char {key}[] = {_c_string(value)};\n" for key, value in values.items())
+    return Recipe(
+        name="the choice of game",
+        commands=((CC, *WARNINGS, "-c", "choice.c", "-o", "choice.o"),),
+        outputs=("choice.o",),
+        files={"choice.c": text.encode()},
+        needs=rest,
+    )
+
+
+def _c_string(text: str) -> str:
+    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="surrogateescape")) + '"'
+
+
+def _compiler_message(own: OwnGame, output: str) -> str:
+    """The compiler's complaint, about the user's files in place of their copies."""
+
+    def original(match: re.Match[str]) -> str:
+        return str(own.origins.get(posixpath.normpath(match[1]), match[1]))
+
+    lines = re.sub(rf"(?:\./)?{_OWN_FOLDER}/([^:\n]+)", original, output).splitlines()
+    return "\n".join([f"{own.origins[own.units[0]]} does not compile:", *lines[:_SHOWN_LINES]])

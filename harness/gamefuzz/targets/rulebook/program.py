@@ -1,0 +1,133 @@
+"""Runs rlc: once for a game's typed dump, and once a variant for the game with its driver."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from gamefuzz.build.cache import BuildCache, RecipeError
+from gamefuzz.build.recipe import CC, OPTIMISATION, RLC, RLC_LIB, Recipe
+from gamefuzz.errors import BuildError, InputError
+from gamefuzz.model.games import RuleBookSource
+from gamefuzz.model.profiles import Difference
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.targets.program import Program
+from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
+from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.llvm import portable_ir
+from gamefuzz.targets.rulebook.model import GameModel, read_model
+from gamefuzz.targets.rulebook.notation import RuleBookNotation
+from gamefuzz.targets.rulebook.sources import source_files, with_real_paths
+from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
+from gamefuzz.variants import Variant
+
+__all__ = ["game_model", "program", "rlc_recipe", "source_files"]
+
+# These must follow -O2, which would otherwise turn the checks off.
+CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")
+_SHOWN_LINES = 12
+_RLC_CRASHED = "PLEASE submit a bug report"
+
+
+def rlc_recipe(files: Mapping[str, bytes], output: str, *flags: str) -> Recipe:
+    """Compiles the first of the files."""
+    main = next(iter(files))
+    link_library = ("ln", "-s", f"{RLC_LIB}/rlc/stdlib", STANDARD_LIBRARY)
+    compile_game = (RLC, main, "-i", STANDARD_LIBRARY, *flags, "-o", output)
+    return Recipe(main, (link_library, compile_game), (output,), files)
+
+
+def game_model(cache: BuildCache, source: RuleBookSource) -> GameModel:
+    files = source_files(source)
+    recipe = rlc_recipe(files, "game.mlir", "--type-checked", "--drop-comments")
+    try:
+        folder = cache.make(recipe)
+    except RecipeError as error:
+        raise _compile_error(error, source) from None
+    try:
+        return _model(folder / "game.mlir", next(iter(files)), source.entry)
+    except InputError as error:
+        raise InputError(with_real_paths(str(error), source)) from None
+
+
+@lru_cache(maxsize=32)
+def _model(dump: Path, main_file: str, entry: str | None) -> GameModel:
+    return read_model(dump.read_text(encoding="utf-8", errors="replace"), main_file, entry)
+
+
+def program(
+    cache: BuildCache, source: RuleBookSource, variant: Variant, sanitizer: Sanitizer
+) -> Program:
+    model = game_model(cache, source)
+    files = source_files(source)
+    if variant.stock:
+        files, driver = with_classes(files, model), emit_stock_driver(model).encode()
+    else:
+        driver = emit_driver(model, variant).encode()
+    main = next(iter(files))
+    # In the game's own module, so that private names are in reach; at its end, so that every
+    # line keeps its number.
+    compiled = files | {main: files[main] + b"\n\n" + driver}
+    try:
+        game = _object(cache, compiled, sanitizer)
+        cache.make(game)
+    except RecipeError as error:
+        raise _blame(cache, error, source, model, variant) from None
+    has_runtime = Difference.RULEBOOK_ASAN_RUNTIME in variant.differences
+    link_flags = (f"{RLC_LIB}/libruntime.a", *(Sanitizer.ADDRESS.flags if has_runtime else ()))
+    return Program((game,), link_flags, {"driver.rl": driver}, RuleBookNotation(model.statements))
+
+
+def _object(cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer) -> Recipe:
+    if sanitizer is Sanitizer.NONE:
+        return rlc_recipe(files, "game.o", "--compile", "--sanitize", OPTIMISATION, *CHECKS)
+    # rlc adds coverage but no sanitizer, so clang finishes the job from its IR.
+    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", "--sanitize", OPTIMISATION, *CHECKS))
+    marked = portable_ir((ir / "game.ll").read_bytes(), f"sanitize_{sanitizer.value}")
+    command = (CC, OPTIMISATION, *sanitizer.flags, "-Wno-override-module", "-c", "game.ll")
+    return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": marked})
+
+
+def _blame(
+    cache: BuildCache,
+    error: RecipeError,
+    source: RuleBookSource,
+    model: GameModel,
+    variant: Variant,
+) -> InputError | BuildError:
+    """Some errors show only after type checking. They are the game's if it fails by itself."""
+    files = source_files(source)
+    try:
+        cache.make(rlc_recipe(files, "game.o", "--compile"))
+    except RecipeError as own:
+        return _compile_error(own, source)
+    culprit = re.search(r"error: (.*)\n(.*)", error.output)
+    if source.entry and culprit and model.start in culprit[2]:
+        return InputError(f"cannot start the game with {model.start}: {culprit[1]}")
+    if variant.stock:
+        return _stock_refusal(error, source)
+    return BuildError(f"the driver generated for {source.path} does not compile:\n{_shown(error)}")
+
+
+def _stock_refusal(error: RecipeError, source: RuleBookSource) -> InputError:
+    if _RLC_CRASHED in error.output:
+        cause = "rlc itself crashes, as it may when an action takes a String or a Vector"
+    else:
+        cause = f"it does not compile:\n{with_real_paths(_shown(error), source)}"
+    return InputError(
+        f"rlc-stock cannot fuzz {source.path}, so choose another variant. "
+        f"With `@classes` and `import action` added, {cause}"
+    )
+
+
+def _compile_error(error: RecipeError, source: RuleBookSource) -> InputError:
+    if _RLC_CRASHED in error.output:
+        return InputError(f"rlc itself crashes on {source.path}, with no driver added")
+    return InputError(f"{source.path} does not compile:\n{with_real_paths(_shown(error), source)}")
+
+
+def _shown(error: RecipeError) -> str:
+    """rlc prints each message twice, and a remark for every overload that does not fit."""
+    messages = re.split(r"(?m)^(?=\S.*(?:error|remark): )", error.output)
+    errors = dict.fromkeys(each for each in messages if " remark: " not in each.partition("\n")[0])
+    return "\n".join("".join(errors).splitlines()[:_SHOWN_LINES])

@@ -1,0 +1,1 @@
+"""What the commands do, with one folder or module for each job."""

@@ -1,0 +1,123 @@
+"""What a run has come to, as counts and as a table."""
+
+import io
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from rich.console import Console
+from rich.table import Column, Table
+
+from gamefuzz.analysis.survival import Bound, Sample, point_median
+from gamefuzz.config.experiment import Cell, Experiment
+from gamefuzz.errors import ExitCode
+from gamefuzz.execution.timeouts import timeout_lines
+from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
+from gamefuzz.workflows.benchmark.plan import all_trials, trials_at
+
+_SHOWN_ERRORS = 10
+
+
+@dataclass(frozen=True)
+class Counts:
+    planned: int
+    finished: int
+    """Found, timed out or crashed in another way."""
+    failed: int
+    skipped: int
+
+    @property
+    def left(self) -> int:
+        return self.planned - self.finished - self.failed - self.skipped
+
+    def __str__(self) -> str:
+        left = f", {self.left} left" if self.left else ""
+        trials = "trial" if self.planned == 1 else "trials"
+        return (
+            f"{self.planned} {trials} planned: {self.finished} finished, {self.failed} failed, "
+            f"{self.skipped} skipped{left}"
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run that reached its end."""
+
+    folder: Path
+    counts: Counts
+    ran: int
+    """The trials that this run started; the rest were stored already, or skipped."""
+    table: str
+    exit_code: ExitCode
+
+
+def count_trials(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> Counts:
+    """Rows of depths, trials or variants that the config has dropped are not counted."""
+    outcomes = Counter(row.outcome for row in _planned_rows(experiment, rows))
+    finished = sum(count for outcome, count in outcomes.items() if outcome.is_measured)
+    return Counts(
+        experiment.trial_count, finished, outcomes[Outcome.ERROR], outcomes[Outcome.SKIPPED]
+    )
+
+
+def _planned_rows(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[TrialRow]:
+    return [row for trial in all_trials(experiment) if (row := rows.get(trial.key))]
+
+
+def error_lines(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
+    """The commonest errors, a line each."""
+    errors = Counter(
+        (row.game, row.variant, row.detail or row.reason)
+        for row in _planned_rows(experiment, rows)
+        if row.outcome is Outcome.ERROR
+    )
+    return [
+        f"{count} failed of {game} under {variant}: {detail}"
+        for (game, variant, detail), count in errors.most_common(_SHOWN_ERRORS)
+    ]
+
+
+def timeout_warnings(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
+    timeouts = (row for row in _planned_rows(experiment, rows) if row.outcome is Outcome.TIMEOUT)
+    return timeout_lines((it.game, it.variant, it.depth, it.detail) for it in timeouts if it.detail)
+
+
+def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> str:
+    """A line a cell: its outcomes, its deepest find and the median time at that depth."""
+    names = ("game", "variant", "engine")[: 2 + (len(experiment.engines) > 1)]
+    figures = (*(outcome.value for outcome in Outcome), "deepest find", "median s there")
+    table = Table(
+        *names, *(Column(name, justify="right") for name in figures), box=None, pad_edge=False
+    )
+    for cell in experiment.cells():
+        table.add_row(
+            *(cell.game.name, cell.label, cell.engine)[: len(names)],
+            *_figures(cell, rows, experiment.cap_seconds),
+        )
+    text = io.StringIO()
+    Console(file=text, width=1000, color_system=None, markup=False, emoji=False).print(table)
+    return text.getvalue().rstrip()
+
+
+def _figures(cell: Cell, rows: Mapping[TrialKey, TrialRow], cap: float) -> list[str]:
+    outcomes: Counter[Outcome] = Counter()
+    deepest: list[TrialRow] = []
+    for depth in cell.depths:
+        here = [row for trial in trials_at(cell, depth) if (row := rows.get(trial.key))]
+        outcomes.update(row.outcome for row in here)
+        if any(row.outcome is Outcome.FOUND for row in here):
+            deepest = here
+    find = [str(deepest[0].depth), _median_text(deepest, cap)] if deepest else ["-", "-"]
+    return [*(str(outcomes[outcome]) for outcome in Outcome), *find]
+
+
+def _median_text(rows: Sequence[TrialRow], cap: float) -> str:
+    """A trial that crashed never finds the bug, so it counts like one that reached the cap."""
+    measured = [row for row in rows if row.outcome.is_measured]
+    found = [row.outcome is Outcome.FOUND for row in measured]
+    seconds = np.where(found, [row.seconds or 0.0 for row in measured], cap)
+    median = point_median(Sample.of(seconds, found))
+    sign = "" if median.bound is Bound.EXACT else ">= "
+    return f"{sign}{float(f'{median.value:.3g}'):f}".rstrip("0").rstrip(".")

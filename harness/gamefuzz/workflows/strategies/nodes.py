@@ -1,0 +1,60 @@
+"""The paper's NODELIST: the nodes of every message so far, within a bound."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from gamefuzz.workflows.strategies.messages import TRACE, Branch, Grammar
+from gamefuzz.workflows.strategies.taint import Traced
+
+GROUP_SIZE = 256
+
+
+class Node(NamedTuple):
+    traced: Traced
+    move: int
+    branch: Branch | None
+    """None for the root, the whole trace."""
+
+
+Weight = Callable[[int, str], float]
+"""Of a node, given its rank and its path."""
+
+
+class NodeList:
+    """Keeps the newest nodes of each rank and path, so no flood of others displaces a rare one."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        # Plain tuples, since far more nodes are added than are ever drawn.
+        self._groups: defaultdict[tuple[int, str], deque[tuple[Traced, int, Branch | None]]]
+        self._groups = defaultdict(lambda: deque(maxlen=GROUP_SIZE))
+
+    def __len__(self) -> int:
+        return sum(map(len, self._groups.values()))
+
+    @property
+    def highest_rank(self) -> int:
+        return max(rank for rank, _ in self._groups)
+
+    def add(self, traced: Traced) -> None:
+        self._groups[traced.root_rank, TRACE].append((traced, -1, None))
+        for index, move in enumerate(traced.message):
+            branches = self._grammar.parse(move).branches
+            for rank, branch in zip(traced.ranks(index, branches), branches, strict=True):
+                self._groups[rank, branch.path].append((traced, index, branch))
+
+    def draw(self, random: Random, weight: Weight, *, remove: bool = False) -> Node | None:
+        """A node, with a chance in proportion to its weight. None if every weight is 0."""
+        weights = [weight(*group) * len(nodes) for group, nodes in self._groups.items()]
+        if not any(weights):
+            return None
+        ((group, nodes),) = random.choices(list(self._groups.items()), weights)
+        index = random.randrange(len(nodes))
+        node = Node(*nodes[index])
+        if remove:
+            del nodes[index]
+            if not nodes:
+                del self._groups[group]
+        return node

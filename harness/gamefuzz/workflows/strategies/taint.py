@@ -1,0 +1,87 @@
+"""What tracing a message tells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.workflows.strategies.instrument import Use
+from gamefuzz.workflows.strategies.messages import Branch, Message
+
+
+class Verdict(IntEnum):
+    """In the order of `enum Verdict`."""
+
+    UNAVAILABLE = 0
+    ILLEGAL = 1
+    PLAYED = 2
+    BEING_CHECKED = 3
+
+
+class Bug(NamedTuple):
+    kind: FindingKind
+    message: str
+
+
+class Backtrace(NamedTuple):
+    """One comparison or memory operation, reached through one chain of calls."""
+
+    functions: tuple[str, ...]
+    """Outermost first. An action's precondition is `can_NAME`."""
+    use: Use
+    sites: tuple[int, ...]
+
+
+class Leaves(NamedTuple):
+    """What each leaf's data reached. Kept as columns, since most leaves are only ever ranked."""
+
+    functions: Sequence[int]
+    """A bit for each function."""
+    uses: Sequence[int]
+    """A bit for each `Use`."""
+    operands: Sequence[Sequence[int]]
+    """A column for each of the first few values that it was compared with."""
+    operand_counts: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Traced:
+    message: Message
+    """Without the moves that follow the end of the game."""
+    verdicts: tuple[int, ...]
+    starts: tuple[int | None, ...]
+    """The number of each move's first leaf. An unavailable move never reaches the game."""
+    leaves: Leaves
+    counts: tuple[int, ...]
+    """The number of distinct values at each backtrace that tainted data reached."""
+    bug: Bug | None
+    flows: Mapping[tuple[int, int], Mapping[Backtrace, set[int]]] = field(default_factory=dict)
+    """By move and leaf, if details were asked for: the values that it led to, and where."""
+
+    def ranks(self, move: int, branches: Sequence[Branch]) -> list[int]:
+        """For each of a move's nodes, the number of functions that its leaves' data reached."""
+        start, functions = self.starts[move], self.leaves.functions
+        if start is None:
+            return [0] * len(branches)
+        return [
+            reduce(or_, functions[start + each.first_leaf : start + each.end_leaf], 0).bit_count()
+            for each in branches
+        ]
+
+    @property
+    def root_rank(self) -> int:
+        return reduce(or_, self.leaves.functions, 0).bit_count()
+
+    def uses(self, move: int, leaf: int) -> list[Use]:
+        start = self.starts[move]
+        return [] if start is None else [u for u in Use if self.leaves.uses[start + leaf] >> u & 1]
+
+    def operands(self, move: int, leaf: int) -> tuple[int, ...]:
+        start = self.starts[move]
+        if start is None:
+            return ()
+        columns = self.leaves.operands[: self.leaves.operand_counts[start + leaf]]
+        return tuple(column[start + leaf] for column in columns)

@@ -1,0 +1,82 @@
+"""Strategy III's templates: a YAML file for a game, which names the fields to change."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from gamefuzz.config.experiment import GameEntry
+from gamefuzz.config.fields import Section, as_list, scalar
+from gamefuzz.config.loading import load_model
+from gamefuzz.config.names import look_up
+from gamefuzz.errors import InputError
+from gamefuzz.model.games import published_games, shipped_games
+from gamefuzz.paths import shipped
+from gamefuzz.workflows.strategies.messages import Grammar
+from gamefuzz.workflows.strategies.mutations import Mutation
+
+Template = Mapping[str, tuple[Mutation, ...]]
+"""The mutations allowed, by the path of a move, an argument or a field."""
+
+
+def _mutation(name: str) -> Mutation:
+    return look_up("mutation", name, {mutation.value: mutation for mutation in Mutation})
+
+
+def _mutations(value: object) -> object:
+    return [mutation.value for mutation in Mutation] if value is None else as_list(value)
+
+
+def _fields(value: object) -> object:
+    """A list stands for a mapping, and a field by itself allows every mutation."""
+    if not value:
+        raise ValueError("is empty; name a field, such as `mark.x: [boundary]`")
+    fields: dict[object, object] = {}
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, str | dict):
+            raise ValueError("write each field as `ACTION.ARGUMENT: [MUTATION, ...]`")
+        for path, mutations in ({item: None} if isinstance(item, str) else item).items():
+            if path in fields:
+                raise ValueError(f"names {path} twice; keep one")
+            fields[path] = mutations
+    return fields
+
+
+_Mutations = Annotated[
+    tuple[Annotated[Mutation, scalar(_mutation)], ...], BeforeValidator(_mutations)
+]
+
+
+class _TemplateFile(Section):
+    fields: Annotated[dict[str, _Mutations], BeforeValidator(_fields)]
+
+
+def template_path(entry: GameEntry) -> Path | None:
+    """The config's, or else a shipped game's own."""
+    if entry.template:
+        return entry.template
+    is_shipped = entry.game in (*shipped_games().values(), *published_games().values())
+    path = shipped("games/templates") / f"{entry.game.name}.yaml"
+    return path if is_shipped and path.is_file() else None
+
+
+def read_template(path: Path, grammar: Grammar) -> Template:
+    written, document = load_model(_TemplateFile, path)
+    template = {}
+    for name, mutations in written.fields.items():
+        try:
+            field = (
+                name
+                if name in grammar.rules
+                else look_up("field", name, {p: p for p in grammar.rules})
+            )
+        except InputError as error:
+            raise document.error(("fields", name), str(error)) from None
+        template[field] = tuple(dict.fromkeys(mutations))
+    return template
+
+
+def default_template(grammar: Grammar) -> Template:
+    """Every move, argument and field, with every mutation."""
+    return dict.fromkeys(grammar.rules, tuple(Mutation))

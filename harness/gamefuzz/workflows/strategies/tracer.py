@@ -1,0 +1,242 @@
+"""Talks to a traced target, which stays alive from one message to the next. See c/serve.c."""
+
+import os
+import select
+import subprocess
+import tempfile
+from array import array
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+from gamefuzz.errors import InputError, MachineError
+from gamefuzz.execution.cores import fixed_addresses
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.workflows.strategies.messages import Message, Move
+from gamefuzz.workflows.strategies.taint import Backtrace, Bug, Leaves, Traced, Verdict
+from gamefuzz.workflows.strategies.target import TracedTarget
+
+STEPS_PER_SECOND = 400_000
+"""Turns a hang limit into calls and turns of a loop, so that no clock decides what is a hang."""
+_KINDS = (
+    None,
+    FindingKind.PLANTED_BUG,
+    FindingKind.ASSERTION,
+    FindingKind.CRASH,
+    FindingKind.HANG,
+    FindingKind.OUT_OF_MEMORY,
+)
+"""In the order of `enum Stop`."""
+_REFUSED = len(_KINDS)
+_USES, _OPERAND_COUNT, _OPERANDS, _FUNCTIONS = 0, 1, 2, 6
+"""Where these start within a leaf's words."""
+_WORD = 8
+_LOOK_MILLISECONDS = 200
+
+
+class _Task(IntEnum):
+    TRACE = 0
+    TRACE_IN_DETAIL = 1
+    EXTEND = 2
+    COMPLETE = 3
+
+
+class Cancelled(Exception):
+    """The caller no longer wants the answer."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    hang_seconds: float
+    memory_mb: int
+
+
+def _words(*numbers: int) -> bytes:
+    return array("q", numbers).tobytes()
+
+
+class Tracer:
+    """Use it in a `with` block, from one thread."""
+
+    def __init__(
+        self,
+        target: TracedTarget,
+        depth: int,
+        limits: Limits,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.grammar = target.grammar
+        self._target, self._cancelled = target, cancelled
+        steps = max(1, round(limits.hang_seconds * STEPS_PER_SECOND))
+        self._settings = _words(
+            depth, steps, limits.memory_mb << 20, len(target.functions), *self.grammar.action_of
+        )
+        self._leaf_words = _FUNCTIONS + -(-len(target.functions) // 64)
+        self._process: _Process | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def trace(self, message: Message, *, detailed: bool = False) -> Traced:
+        """Plays the message, skipping its illegal moves, and follows its data."""
+        task = _Task.TRACE_IN_DETAIL if detailed else _Task.TRACE
+        (stop,), text, verdicts, words, counts, backtraces, details = self._ask(
+            task, self._encoded(message)
+        )
+        message, kind = message[: len(verdicts)], _KINDS[stop]
+        said = text.tobytes().partition(b"\0")[0].decode(errors="replace").strip()
+        starts: list[int | None] = []
+        start, parse, unavailable = 0, self.grammar.parse, Verdict.UNAVAILABLE.value
+        for move, verdict in zip(message, verdicts, strict=True):
+            starts.append(None if verdict == unavailable else start)
+            start += 0 if verdict == unavailable else len(parse(move).leaves)
+        flows = self._flows(message, starts, backtraces, details) if detailed else {}
+        bug = Bug(kind, said) if kind else None
+        leaves = self._leaves(words)
+        return Traced(message, tuple(verdicts), tuple(starts), leaves, tuple(counts), bug, flows)
+
+    def _leaves(self, words: "array[int]") -> Leaves:
+        step = self._leaf_words
+        functions = [
+            int.from_bytes(words[at + _FUNCTIONS : at + step], "little")
+            for at in range(0, len(words), step)
+        ]
+        operands = [words[at::step] for at in range(_OPERANDS, _FUNCTIONS)]
+        return Leaves(functions, words[_USES::step], operands, words[_OPERAND_COUNT::step])
+
+    def extension(self, message: Message, moves: int, seed: int) -> Message:
+        """Up to so many random legal moves to follow the message."""
+        return self._drawn(_Task.EXTEND, self._encoded(message), seed, moves)
+
+    def completion(self, before: Message, start: Move, seed: int) -> Move | None:
+        """`start` with its missing values drawn within their bounds, if its action is available."""
+        given = len(start.values)
+        partial = _words(start.action, given, 0, *start.values, *[-1] * given)
+        drawn = self._drawn(_Task.COMPLETE, [*self._encoded(before), partial], seed, 0)
+        return drawn[0] if drawn else None
+
+    def _encoded(self, message: Message) -> list[bytes]:
+        return [self.grammar.parse(move).encoded for move in message]
+
+    def _drawn(self, task: _Task, moves: list[bytes], seed: int, fresh: int) -> Message:
+        _, words = self._ask(task, moves, seed, fresh)
+        drawn, at = [], 0
+        while at < len(words):
+            end = at + 2 + words[at + 1]
+            drawn.append(Move(words[at], tuple(words[at + 2 : end])))
+            at = end
+        return tuple(drawn)
+
+    def _flows(
+        self,
+        message: Message,
+        starts: Sequence[int | None],
+        links: Sequence[int],
+        details: Sequence[int],
+    ) -> dict[tuple[int, int], dict[Backtrace, set[int]]]:
+        chains: list[tuple[int, ...]] = []
+        for parent, site in zip(links[::2], links[1::2], strict=True):
+            chains.append((*(chains[parent] if parent >= 0 else ()), site))
+        places = [
+            (index, leaf)
+            for index, move in enumerate(message)
+            if starts[index] is not None
+            for leaf in range(len(self.grammar.parse(move).leaves))
+        ]
+        flows: dict[tuple[int, int], dict[Backtrace, set[int]]] = {place: {} for place in places}
+        for leaf, number, value in zip(details[::3], details[1::3], details[2::3], strict=True):
+            sites = [self._target.sites[site] for site in chains[number]]
+            assert sites[-1].use is not None
+            functions = tuple(site.function for site in sites if site.function)
+            backtrace = Backtrace(functions, sites[-1].use, chains[number])
+            flows[places[leaf]].setdefault(backtrace, set()).add(value)
+        return flows
+
+    def _ask(
+        self, task: _Task, moves: list[bytes], seed: int = 0, fresh: int = 0
+    ) -> "list[array[int]]":
+        request = b"".join([_words(task, seed, fresh, len(moves)), *moves])
+        # The same request gets the same reply, so a process that was killed costs nothing.
+        for _ in range(2):
+            if self._process is None:
+                self._process = _Process(self._target, self._cancelled)
+                self._process.exchange(self._settings)
+            if (reply := self._process.exchange(request)) is not None:
+                break
+            cause = self._process.cause_of_death()
+            self._stop()
+        else:
+            raise MachineError(f"the traced target died twice in a row: {cause}")
+        sections, at = [], 0
+        while at < len(reply):
+            sections.append(reply[at + 1 : at + 1 + reply[at]])
+            at += 1 + reply[at]
+        if sections[0][0] == _REFUSED:
+            raise InputError("the arguments given to the entry action break its precondition")
+        if _KINDS[sections[0][0]] is FindingKind.CRASH:
+            self._stop()  # It may have written anywhere before it crashed.
+        return sections
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+
+class _Process:
+    def __init__(self, target: TracedTarget, cancelled: Callable[[], bool]) -> None:
+        self._cancelled = cancelled
+        with ExitStack() as held:
+            self._log = held.enter_context(tempfile.TemporaryFile())
+            try:
+                # DataFlowSanitizer needs its address ranges free, which randomisation may prevent.
+                with fixed_addresses():
+                    process = subprocess.Popen(
+                        [target.binary],
+                        env={},
+                        stdin=subprocess.PIPE,
+                        stdout=subprocess.PIPE,
+                        stderr=self._log,
+                        bufsize=0,
+                        start_new_session=True,
+                    )
+            except OSError as error:
+                raise MachineError(f"the traced target cannot start: {error.strerror}") from None
+            self._process = held.enter_context(process)
+            held.callback(process.kill)
+            self.close = held.pop_all().close
+        assert process.stdin and process.stdout
+        self.pid, self._in, self._out = process.pid, process.stdin.fileno(), process.stdout.fileno()
+        self._poll = select.poll()
+        self._poll.register(self._out, select.POLLIN)
+
+    def exchange(self, request: bytes) -> "array[int] | None":
+        """None if the process has died."""
+        unsent = memoryview(_words(len(request) // _WORD) + request)
+        with suppress(BrokenPipeError):
+            while unsent:
+                unsent = unsent[os.write(self._in, unsent) :]
+        reply = bytearray()
+        while len(reply) < _WORD * (1 + int.from_bytes(reply[:_WORD], "little")):
+            if self._cancelled():
+                raise Cancelled
+            if self._poll.poll(_LOOK_MILLISECONDS):
+                if not (more := os.read(self._out, 1 << 16)):
+                    return None
+                reply += more
+        return array("q", reply[_WORD:])
+
+    def cause_of_death(self) -> str:
+        status = self._process.wait()
+        self._log.seek(0)
+        said = self._log.read(500).decode(errors="replace").strip()
+        return said or (f"signal {-status}" if status < 0 else f"exit status {status}")

@@ -1,0 +1,31 @@
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from gamefuzz.model.games import RuleBookSource, shipped_games
+from gamefuzz.workflows.strategies.target import build_traced
+from gamefuzz.workflows.strategies.tracer import Limits, Tracer
+
+GAMES = Path(__file__).with_name("games")
+
+
+@pytest.fixture(scope="session")
+def open_tracer(builds):
+    @cache
+    def target(name):
+        own = GAMES / f"{name}.rl"
+        return build_traced(
+            builds, RuleBookSource(own) if own.exists() else shipped_games()[name].rl
+        )
+
+    def open_(name, depth=1, hang_seconds=2, **options):
+        return Tracer(target(name), depth, Limits(hang_seconds, 64), **options)
+
+    return open_
+
+
+@pytest.fixture
+def known(open_tracer):
+    with open_tracer("known") as tracer:
+        yield tracer

@@ -1,0 +1,186 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from gamefuzz.config.experiment import STRATEGY_NAMES, GameEntry
+from gamefuzz.errors import InputError
+from gamefuzz.model.games import shipped_games
+from gamefuzz.workflows.strategies.campaign import Plan, run_campaign, traced_messages
+from gamefuzz.workflows.strategies.mutations import Mutation, Mutator
+from gamefuzz.workflows.strategies.nodes import GROUP_SIZE, Node, NodeList
+from gamefuzz.workflows.strategies.strategies import STRATEGIES, Situation
+from gamefuzz.workflows.strategies.taint import Verdict
+from gamefuzz.workflows.strategies.templates import default_template, read_template, template_path
+
+PUT = "put {guarded: 3, stored: 4, unused: 5}"
+
+
+def traced(tracer, *moves):
+    return tracer.trace(tuple(map(tracer.grammar.read, moves)))
+
+
+def situation(tracer, *moves, template=None):
+    nodes = NodeList(tracer.grammar)
+    nodes.add(traced(tracer, *moves))
+    return Situation(nodes, tracer.grammar, template or default_template(tracer.grammar), Random(1))
+
+
+def path(choice):
+    return choice.node.branch.path if choice.node.branch else "trace"
+
+
+def mutants(tracer, moves, index, name, mutation, count=200):
+    whole = traced(tracer, *moves)
+    branches = tracer.grammar.parse(whole.message[index]).branches
+    node = Node(whole, index, next((each for each in branches if each.path == name), None))
+    mutator = Mutator(tracer, Random(1), 40)
+    return [mutator.mutated(node, mutation) for _ in range(count)]
+
+
+def plan(tracer, *phases, messages=40, seed=1):
+    return Plan(phases, messages, 12, default_template(tracer.grammar), seed)
+
+
+def test_the_config_knows_every_strategy():
+    assert tuple(STRATEGIES) == STRATEGY_NAMES
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_only_memory_removes_the_chosen_node(known, name):
+    now = situation(known, PUT, "look")
+    assert len(now.nodes) == 6
+    STRATEGIES[name].choose(now)
+    assert len(now.nodes) == (5 if name in ("I.b", "II.b") else 6)
+
+
+def test_greedy_stays_at_the_top_and_memory_works_its_way_down(known):
+    now = situation(known, PUT, "look")
+    assert {path(STRATEGIES["I.a"].choose(now)) for _ in range(50)} == {"trace", "put"}
+    order = [path(STRATEGIES["I.b"].choose(now)) for _ in range(4)]
+    assert (set(order[:2]), order[2:]) == ({"trace", "put"}, ["put.stored", "put.guarded"])
+
+
+def test_probabilistic_choice_is_in_proportion_to_rank(known):
+    now = situation(known, PUT, "look")
+    drawn = Counter(path(STRATEGIES["II.a"].choose(now)) for _ in range(9000))
+    expected = {"trace": 3000, "put": 3000, "put.stored": 2000, "put.guarded": 1000}
+    assert drawn == pytest.approx(expected, abs=150)
+
+
+def test_a_template_limits_fields_and_mutations(known):
+    now = situation(known, PUT, "look", template={"put.unused": (Mutation.REPEAT,)})
+    choices = [STRATEGIES["III"].choose(now) for _ in range(20)]
+    assert {(path(each), each.mutation) for each in choices} == {("put.unused", "repeat")}
+
+
+def test_the_use_of_a_value_chooses_its_mutation(known):
+    now = situation(known, PUT)
+    choices = [STRATEGIES["IV"].choose(now) for _ in range(100)]
+    assert {(path(each), each.mutation, each.near) for each in choices} == {
+        ("put.guarded", "boundary", (10,)),
+        ("put.guarded", "own_rule", (10,)),
+        ("put.stored", "repeat", ()),
+        ("put.stored", "own_rule", ()),
+    }
+    mutator = Mutator(known, Random(1), 10)
+    tried = {mutator.mutated(*c)[0].values[0] for c in choices if c.mutation == "boundary"}
+    assert tried == {9, 10, 11}
+
+
+def test_the_node_list_stays_bounded(known):
+    nodes, message = NodeList(known.grammar), traced(known, PUT)
+    for _ in range(2 * GROUP_SIZE):
+        nodes.add(message)
+    assert len(nodes) == 5 * GROUP_SIZE
+
+
+def test_the_four_mutations(open_tracer):
+    moves = ["mark {x: 1, y: 2}", "mark {x: 0, y: 0}"]
+    with open_tracer("tic_tac_toe") as tracer:
+        first, second = map(tracer.grammar.read, moves)
+        made = {each: mutants(tracer, moves, 0, "mark.x", each) for each in Mutation}
+        games = mutants(tracer, moves, 0, "trace", Mutation.OWN_RULE, 20)
+        assert {verdict for game in games for verdict in tracer.trace(game).verdicts} == {2}
+        off_board = (first._replace(values=(255, 2)), second)
+        assert tracer.trace(off_board).verdicts == (Verdict.ILLEGAL, Verdict.PLAYED)
+    for message in made.pop(Mutation.REPEAT):
+        assert 17 <= len(message) <= 40
+        assert (set(message[:-1]), message[-1]) == ({first}, second)
+    assert {(m[0].values[1], m[1:]) for each in made.values() for m in each} == {(2, (second,))}
+    xs = {mutation: {m[0].values[0] for m in each} for mutation, each in made.items()}
+    assert xs[Mutation.OWN_RULE] == {0, 1, 2}
+    assert xs[Mutation.BOUNDARY] >= {-1, 0, 0xFF, 2**63 - 1, -(2**63)}
+    assert len(xs[Mutation.OTHER_RULE]) > 20
+    assert all(-128 <= x < 128 for x in xs[Mutation.OTHER_RULE])
+    assert min(map(len, games)) >= 5
+
+
+def test_another_rule_for_a_move_is_another_action(known):
+    made = mutants(known, [PUT], 0, "put", Mutation.OTHER_RULE, 30)
+    assert {known.grammar.name(message[0].action) for message in made} == {"look", "poke"}
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_every_mutant_of_every_shape_is_a_valid_move(open_tracer, name):
+    with open_tracer("shapes") as tracer:
+        for _, _, each in traced_messages(tracer, plan(tracer, {name: 1}, messages=80)):
+            assert each.bug is None
+            assert len(each.message) <= 12
+            for move in each.message:
+                assert tracer.grammar.read(tracer.grammar.text(move)) == move
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_a_seed_decides_a_campaign(open_tracer, name):
+    def run(seed):
+        with open_tracer("crazy_eights", depth=8) as tracer:
+            return run_campaign(tracer, plan(tracer, {name: 1}, seed=seed))
+
+    assert run(1) == run(1) != run(2)
+
+
+def test_a_campaign_draws_from_each_phase_in_turn(known):
+    phases = {"II.b": 0.1, "III": 0.9}, {"IV": 1}
+    first, second = run_campaign(known, plan(known, *phases, messages=800)).played
+    assert first == pytest.approx({"II.b": 40, "III": 359}, abs=20)
+    assert (sum(first.values()), second) == (399, {"IV": 400})
+
+
+@pytest.mark.parametrize(
+    "game", [g for g in shipped_games().values() if g.rl], ids=lambda g: g.name
+)
+def test_every_shipped_game_has_a_template_that_plays(open_tracer, game):
+    with open_tracer(game.name, depth=2) as tracer:
+        template = read_template(template_path(GameEntry(game, (1,), 1)), tracer.grammar)
+        campaign = run_campaign(tracer, Plan([{"III": 1}], 30, 20, template, 1))
+    assert len(set(campaign.powers)) > 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fields:\n  put.stored: [repeat]\n  look:\n",
+        "\ufeffFields:\r\n- Put.Stored: Repeat\r\n- look\r\n",
+    ],
+)
+def test_templates_are_read_as_people_type_them(known, tmp_path, text):
+    (tmp_path / "t.yaml").write_bytes(text.encode())
+    template = read_template(tmp_path / "t.yaml", known.grammar)
+    assert template == {"put.stored": (Mutation.REPEAT,), "look": tuple(Mutation)}
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("fields:\n  look:\n  put.stord:\n", r"t.yaml:3: .*did you mean put.stored"),
+        ("fields:\n  look: [repaet]\n", r"t.yaml:2: .*did you mean repeat"),
+        ("fields: []", "is empty"),
+        ("fields: [[look]]", "write each field"),
+        ("", "needs the key `fields`"),
+    ],
+)
+def test_a_wrong_template_is_refused(known, tmp_path, text, error):
+    (tmp_path / "t.yaml").write_text(text)
+    with pytest.raises(InputError, match=error):
+        read_template(tmp_path / "t.yaml", known.grammar)

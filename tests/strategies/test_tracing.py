@@ -1,0 +1,155 @@
+import math
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from gamefuzz.analysis.taint_payoffs import entropy, final_payoff, power, running_payoff
+from gamefuzz.workflows.strategies.instrument import Use
+from gamefuzz.workflows.strategies.taint import Verdict
+from gamefuzz.workflows.strategies.tracer import Cancelled
+
+
+def trace(tracer, *moves):
+    return tracer.trace(tuple(map(tracer.grammar.read, moves)), detailed=True)
+
+
+def put(guarded, stored):
+    return f"put {{guarded: {guarded}, stored: {stored}, unused: 5}}"
+
+
+def flows(traced, move, leaf):
+    return {(at.functions, at.use): seen for at, seen in traced.flows[move, leaf].items()}
+
+
+def ranks(tracer, traced, move):
+    branches = tracer.grammar.parse(traced.message[move]).branches
+    return dict(zip([each.path for each in branches], traced.ranks(move, branches), strict=True))
+
+
+def test_taint_ranks_entropy_and_power_are_those_worked_out(known):
+    traced = trace(known, put(3, 4), "look", put(30, 6), put(2, 7), put(3, 7))
+
+    assert traced.verdicts == (2, 2, Verdict.ILLEGAL, 2, 2)
+    check = (("can_put", "is_small"), Use.COMPARED)
+    assert flows(traced, 0, 0) == {check: {3}}
+    # Doubled, kept in the state, and met again by the next move.
+    assert flows(traced, 0, 1) == {
+        (("put",), Use.WRITTEN): {8},
+        (("look",), Use.READ): {8},
+        (("look",), Use.COMPARED): {8},
+    }
+    assert flows(traced, 0, 2) == {}
+    assert flows(traced, 2, 0) == {check: {30}}
+    assert flows(traced, 2, 1) == {}
+
+    # can_put and is_small; put, passed_on, doubled and look; none.
+    assert ranks(known, traced, 0) == {"put": 6, "put.guarded": 2, "put.stored": 4, "put.unused": 0}
+    assert ranks(known, traced, 1) == {"look": 0}
+    assert ranks(known, traced, 2) == {"put": 2, "put.guarded": 2, "put.stored": 0, "put.unused": 0}
+    assert ranks(known, traced, 3)["put.stored"] == 3
+    assert traced.root_rank == 6
+
+    # The check saw 3, 30 and 2; the write 8 and 14; the read and the comparison 8.
+    assert sorted(traced.counts) == [1, 1, 2, 3]
+    shares = [3 / 7, 2 / 7, 1 / 7, 1 / 7]
+    assert entropy(traced.counts) == pytest.approx(-sum(r * math.log2(r) for r in shares))
+    assert power(traced.counts) == pytest.approx(math.sqrt(15))
+
+
+def test_each_of_many_leaves_keeps_its_own_taint(known):
+    moves = [move for n in range(9) for move in (put(n, 100 + n), "look")]
+    traced = trace(known, *moves)
+    for n in range(9):
+        assert list(flows(traced, 2 * n, 0).values()) == [{n}]
+        assert list(flows(traced, 2 * n, 1).values()) == [{200 + 2 * n}] * 3
+        assert flows(traced, 2 * n, 2) == {}
+    assert traced.counts == (9, 9, 9, 9)
+    assert (entropy(traced.counts), power(traced.counts)) == (2, 18)
+
+
+def test_overwritten_data_reaches_nothing_more(known):
+    traced = trace(known, put(1, 4), put(1, 4), "look")
+    assert set(flows(traced, 0, 1)) == {(("put",), Use.WRITTEN)}
+
+
+def test_fields_are_nodes_and_an_index_is_a_use(known):
+    traced = trace(known, "poke {at: {row: 2, column: 7}}")
+    expected = {"poke": 1, "poke.at": 1, "poke.at.row": 1, "poke.at.column": 0}
+    assert ranks(known, traced, 0) == expected
+    assert flows(traced, 0, 0)[("poke",), Use.INDEXED] == {2}
+    assert set(traced.operands(0, 0)) == {0, 4}
+
+
+def test_moves_after_the_end_are_dropped(known):
+    assert len(trace(known, put(1, 500), "look", put(1, 1)).message) == 2
+
+
+def test_taint_follows_every_shape(open_tracer):
+    with open_tracer("shapes") as tracer:
+        traced = trace(
+            tracer,
+            "place {piece: {colour: red, size: 3, flags: [true, false]}, weight: 1}",
+            'say {words: "%s", volume: 9.0}',
+            "list {numbers: [5, 6, 7], extra: Int 3}",
+        )
+    used = [
+        [Use.COMPARED in traced.uses(move, leaf) for leaf in range(count)]
+        for move, count in enumerate([5, 2, 4])
+    ]
+    assert used == [[False, False, False, True, False], [True, True], [False, True, False, False]]
+
+
+def test_an_unavailable_move_is_skipped(open_tracer):
+    with open_tracer("blackjack") as tracer:
+        traced = trace(tracer, "hit {index: 1}", "deal_player {index: 1}")
+    assert traced.verdicts == (Verdict.UNAVAILABLE, Verdict.PLAYED)
+    assert ranks(tracer, traced, 0) == {"hit": 0, "hit.index": 0}
+
+
+@pytest.mark.parametrize(
+    ("action", "kind", "said"),
+    [
+        ("plant", "planted_bug", "planted"),
+        ("insist", "assertion", "insisted"),
+        ("divide", "crash", "Floating point"),
+        ("spin", "hang", "did not end"),
+        ("recurse", "crash", "stack overflow"),
+        ("hoard", "out_of_memory", "memory"),
+    ],
+)
+def test_a_bug_ends_its_message_and_spoils_no_other(open_tracer, action, kind, said):
+    with open_tracer("faulty", hang_seconds=5) as tracer:
+        calm = ["chat {go: 3}", f"{action} {{go: 2}}"]
+        before, pid = trace(tracer, *calm), tracer.pid
+        traced = trace(tracer, "chat {go: 3}", f"{action} {{go: 1}}", "chat {go: 4}")
+        assert (traced.bug.kind, len(traced.message)) == (kind, 2)
+        assert said in traced.bug.message
+        assert ranks(tracer, traced, 1)[action] > 0
+        assert before.bug is None
+        assert trace(tracer, *calm) == before
+        assert (tracer.pid == pid) == (kind != "crash")
+
+
+def test_a_kill_from_outside_is_no_bug_and_no_process_is_left(open_tracer):
+    with open_tracer("known") as tracer:
+        before = trace(tracer, put(1, 2))
+        os.kill(tracer.pid, signal.SIGSEGV)
+        assert trace(tracer, put(1, 2)) == before
+        pid = tracer.pid
+    assert not Path(f"/proc/{pid}").exists()
+
+
+def test_an_endless_move_can_be_cancelled(open_tracer):
+    answers = iter([False] * 3)
+    options = {"hang_seconds": 1e9, "cancelled": lambda: next(answers, True)}
+    with open_tracer("faulty", **options) as tracer, pytest.raises(Cancelled):
+        trace(tracer, "spin {go: 1}")
+
+
+def test_the_payoff_is_the_running_maximum_over_log_t():
+    scores = [3, 1, 6, 2]
+    assert running_payoff(scores) == pytest.approx([3, 6 / math.log2(3), 3])
+    assert final_payoff(scores) == 3
+    assert (entropy([]), power([]), entropy([5])) == (0, 0, 0)
