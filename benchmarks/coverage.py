@@ -29,20 +29,21 @@ from pathlib import Path
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.build.recipe import CC, CXX, OPTIMISATION, RLC_LIB, WARNINGS, Recipe
-from gamefuzz.engines.engine import Search
+from gamefuzz.engines import Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.errors import ExitCode, GamefuzzError, MachineError
-from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import judge
 from gamefuzz.model.games import Framework, Game, RuleBookSource
+from gamefuzz.model.limits import Limits
 from gamefuzz.paths import PACKAGE, shipped
-from gamefuzz.runtime.objects import runtime_recipe
 from gamefuzz.runtime.record import create_record, target_environment
 from gamefuzz.storage.rows import Outcome, TrialKey
-from gamefuzz.targets.linking import build_target
+from gamefuzz.targets.linking import build_target, runtime_of
 from gamefuzz.targets.rulebook.driver import emit_driver
 from gamefuzz.targets.rulebook.llvm import portable_ir
-from gamefuzz.targets.rulebook.program import CHECKS, game_model, rlc_recipe, source_files
+from gamefuzz.targets.rulebook.program import CHECKS, game_model, rlc_recipe
+from gamefuzz.targets.rulebook.sources import source_files
 from gamefuzz.variants import PLAYERS, VARIANTS
 from gamefuzz.workflows.benchmark.plan import trial_seed
 
@@ -116,7 +117,7 @@ def common_build(cache: BuildCache, source: RuleBookSource) -> Path:
         (CXX, "-no-pie", *objects, *WRAPS, "-o", "common"),
     )
     marked = {"game.ll": only_own_code(portable_ir(ir), own_lines)}
-    needs = (runtime_recipe(player), BATCH)
+    needs = (runtime_of(player), BATCH)
     return cache.make(Recipe("the common build", commands, ("common",), marked, needs)) / "common"
 
 
@@ -165,7 +166,9 @@ def trial(builds: Builds, variant: str, seed: int, number: int) -> Reach:
     key = TrialKey(builds.name, variant, LIBFUZZER.name, builds.depth, number)
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder)
-        search = Search(trial_seed(seed, key), dict(VARIANTS[variant].libfuzzer), corpus)
+        search = Search(
+            trial_seed(seed, key), dict(VARIANTS[variant].options.get("libfuzzer", {})), corpus
+        )
         seen = supervise(Job(builds.fuzzers[variant], LIBFUZZER.name, search, builds.depth, limits))
         verdict = judge(seen, limits)
         if verdict is None or verdict.seconds is None:

@@ -21,14 +21,16 @@ from typing import Any
 
 import pyspiel
 
+from gamefuzz import plugins
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
-from gamefuzz.engines import ENGINES, Search
+from gamefuzz.engines import Search
 from gamefuzz.errors import GamefuzzError, InputError
 from gamefuzz.execution.replay import trace_input
-from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import Reason, judge, one_line
 from gamefuzz.model.games import Game, OpenSpielSource
+from gamefuzz.model.limits import Limits
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import VARIANTS
@@ -73,7 +75,9 @@ class Row:
 def sweep_game(cache: BuildCache, spec: str, seconds: float) -> Row:
     game = Game(spec, openspiel=OpenSpielSource(spec=spec))
     try:
-        target = build_target(cache, game, VARIANTS["os-whitebox"], ENGINES["libfuzzer"])
+        target = build_target(
+            cache, game, VARIANTS["os-whitebox"], plugins.engines().parts["libfuzzer"]
+        )
     except GamefuzzError as error:
         return Row("refused" if isinstance(error, InputError) else "failed", str(error))
     limits = Limits(seconds, HANG_SECONDS, memory_mb=2048)

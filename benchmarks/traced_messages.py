@@ -12,11 +12,12 @@ import time
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
+from gamefuzz.model.limits import Limits
 from gamefuzz.workflows.strategies.campaign import Plan, run_campaign
 from gamefuzz.workflows.strategies.strategies import STRATEGIES
 from gamefuzz.workflows.strategies.target import build_traced
 from gamefuzz.workflows.strategies.templates import read_template, template_path
-from gamefuzz.workflows.strategies.tracer import Limits, Tracer
+from gamefuzz.workflows.strategies.tracer import Tracer
 
 GOAL_RATE = 500
 GOAL_SECONDS = 300
@@ -26,7 +27,7 @@ def slowest_rate(messages: int | None) -> float:
     experiment = load_experiment("strategies")
     settings = experiment.strategies
     count = messages or settings.messages
-    limits = Limits(experiment.hang_limit_seconds, experiment.memory_limit_mb)
+    limits = Limits(None, experiment.hang_limit_seconds, experiment.memory_limit_mb)
     rates = []
     with open_toolchain(None) as toolchain:
         for entry in experiment.games:

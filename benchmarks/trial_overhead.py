@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from gamefuzz import plugins
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
-from gamefuzz.engines import ENGINES
 from gamefuzz.model.games import shipped_games
 from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.rows import Outcome
@@ -56,7 +56,7 @@ def main() -> None:
     trials = parser.parse_args().trials
     for variant in ("rlc-full", "os-whitebox"):
         print(f"{variant}: {overhead_ms(variant, trials):.1f} ms a trial (goal: {GOAL_MS} ms)")
-    for engine in ENGINES:
+    for engine in plugins.engines().parts:
         overrun = worst_overrun_ms(engine, max(1, trials // 15))
         print(f"{engine}: gone at most {overrun:.1f} ms after the cap (goal: {OVERRUN_GOAL_MS} ms)")
 

@@ -1,191 +1,125 @@
-"""The one table of variants: the ways a driver turns input bytes into moves."""
+"""The built-in variants. Their colour-blind-safe colours are Okabe and Ito's, and Tol's."""
 
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
+from functools import partial
 
 from gamefuzz.model.games import Framework
-from gamefuzz.model.profiles import Difference, Differences
-from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.profiles import Difference
+from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, Variant
 
-
-class Bounds(StrEnum):
-    """How much of a precondition narrows the pick of an argument."""
-
-    NONE = "none"
-    THESIS = "thesis"
-    EXACT = "exact"
-
-
-class Feature(StrEnum):
-    """What a variant adds to reading its input bit by bit. Each is a switch in the runtime."""
-
-    FINISH = "finish"
-    """When the input runs out, the game goes on with seeded legal moves."""
-    SWARM = "swarm"
-    """Those moves favour some actions, and other ones in each input."""
-    STATE = "state"
-    """New values in the game's frame count as new coverage."""
-    MOVES = "moves"
-    """Inputs are cut and changed at the boundaries between moves."""
-    BLIND = "blind"
-    """An input is only a seed, so nothing is learnt from one game to the next."""
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    framework: Framework
-    summary: str
-    colour: str
-    """Its colour in every figure. The thesis's six use Okabe and Ito's colour-blind-safe set."""
-    available_only: bool = True
-    """Picks only among the actions that the game offers in its current state."""
-    bounds: Bounds = Bounds.NONE
-    aliases: tuple[str, ...] = ()
-    features: frozenset[Feature] = frozenset()
-    libfuzzer: tuple[tuple[str, int], ...] = ()
-    """Flags that are part of the variant. Only its own entry in a config overrides them."""
-    stock: bool = False
-    """Runs the fuzzer of rlc's standard library in place of a generated driver."""
-    differences: Differences = frozenset()
-    """The departures from the thesis's text that it is built and timed with."""
-    revision: int = 1
-    """Goes up when the same input comes to play other moves, so that old results can tell."""
-
-    @property
-    def possible_differences(self) -> Differences:
-        """Those that apply to it. The ones in a driver apply only to the thesis's six."""
-        possible = {Difference.PROCESS_TIME, _SANITIZER_DIFFERENCE[self.framework]}
-        if any(self.name == variant.name for variant in THESIS_VARIANTS):
-            possible |= _DRIVER_DIFFERENCES[self.framework]
-            if self.framework is _OS and not self.available_only:
-                possible.add(Difference.UNCHECKED_ACTIONS)
-        return frozenset(possible)
-
-    def with_differences(self, differences: Differences) -> "Variant":
-        """This variant with those of the differences that apply to it."""
-        return replace(self, differences=differences & self.possible_differences)
-
-    def sanitizer(self, asked: Sanitizer) -> Sanitizer:
-        """What its game is compiled with, in an experiment that asks for this sanitizer."""
-        return Sanitizer.ADDRESS if Difference.OPENSPIEL_ASAN in self.differences else asked
-
-
-_RL, _OS = Framework.RULEBOOK, Framework.OPENSPIEL
-_SANITIZER_DIFFERENCE = {_RL: Difference.RULEBOOK_ASAN_RUNTIME, _OS: Difference.OPENSPIEL_ASAN}
+_ANY_RL = frozenset({Difference.PROCESS_TIME, Difference.RULEBOOK_ASAN_RUNTIME})
+_ANY_OS = frozenset({Difference.PROCESS_TIME, Difference.OPENSPIEL_ASAN})
+# The differences in a driver apply only to the thesis's six.
 _READING = {Difference.END_AT_ILLEGAL, Difference.CHUNKED_READER}
-_DRIVER_DIFFERENCES = {
-    _RL: {*_READING, Difference.UNREAD_TAIL, Difference.PICK_BY_NAME},
-    _OS: {*_READING, Difference.COSTLY_EXEC},
-}
+_THESIS_RL = _ANY_RL | _READING | {Difference.UNREAD_TAIL, Difference.PICK_BY_NAME}
+_THESIS_OS = _ANY_OS | _READING | {Difference.COSTLY_EXEC}
+
+_rl = partial(Variant, framework=Framework.RULEBOOK, switchable=_THESIS_RL)
+_os = partial(Variant, framework=Framework.OPENSPIEL, switchable=_THESIS_OS)
+_exact = partial(_rl, switchable=_ANY_RL, bounds=Bounds.EXACT, revision=2)
 
 THESIS_VARIANTS = (
-    Variant(
+    _rl(
         "rlc-full",
-        _RL,
-        "available actions, arguments within deduced bounds",
-        "#0072B2",
+        summary="available actions, arguments within deduced bounds",
+        colour="#0072B2",
         bounds=Bounds.THESIS,
     ),
-    Variant(
+    _rl(
         "rlc-no-fsm",
-        _RL,
-        "any action, arguments within deduced bounds",
-        "#56B4E9",
+        summary="any action, arguments within deduced bounds",
+        colour="#56B4E9",
+        aliases=("no-fsm",),
         available_only=False,
         bounds=Bounds.THESIS,
-        aliases=("no-fsm",),
     ),
-    Variant(
+    _rl(
         "rlc-no-precons",
-        _RL,
-        "available actions, any 64-bit argument",
-        "#009E73",
+        summary="available actions, any 64-bit argument",
+        colour="#009E73",
         aliases=("no-precons",),
     ),
-    Variant(
+    _rl(
         "rlc-blackbox",
-        _RL,
-        "any action, any 64-bit argument",
-        "#CC79A7",
-        available_only=False,
+        summary="any action, any 64-bit argument",
+        colour="#CC79A7",
         aliases=("blackbox",),
+        available_only=False,
     ),
-    Variant("os-whitebox", _OS, "one of the state's legal actions", "#D55E00"),
-    Variant("os-blackbox", _OS, "any 64-bit action", "#E69F00", available_only=False),
+    _os("os-whitebox", summary="one of the state's legal actions", colour="#D55E00"),
+    _os(
+        "os-blackbox",
+        summary="any 64-bit action",
+        colour="#E69F00",
+        available_only=False,
+        switchable=_THESIS_OS | {Difference.UNCHECKED_ACTIONS},
+    ),
 )
 
-_NO_RAMP = (("len_control", 0), ("max_len", 16384))
+_NO_RAMP = {"libfuzzer": {"len_control": 0, "max_len": 16384}}
 
-_TURBO = Variant(
+_TURBO = _exact(
     "rlc-turbo",
-    _RL,
-    "legal moves, in whole games that are steered by their own state",
-    "#000000",
-    bounds=Bounds.EXACT,
-    revision=2,
-    features=frozenset({Feature.FINISH, Feature.SWARM, Feature.STATE, Feature.MOVES}),
-    libfuzzer=_NO_RAMP,
+    summary="legal moves, in whole games that are steered by their own state",
+    colour="#000000",
+    decoder=MoveDecoder(finish=True, swarm=True),
+    mutator=Mutator.MOVES,
+    feedback=Feedback.STATE,
+    options=_NO_RAMP,
 )
 
 
-def _ablation(feature: Feature, colour: str) -> Variant:
-    return replace(
-        _TURBO,
-        name=f"rlc-turbo-no-{feature}",
-        summary=f"as rlc-turbo, without its `{feature}` feature",
-        colour=colour,
-        features=_TURBO.features - {feature},
-    )
+def _without(feature: str, colour: str) -> Variant:
+    summary = f"as rlc-turbo, without its `{feature}` feature"
+    return replace(_TURBO, name=f"rlc-turbo-no-{feature}", summary=summary, colour=colour)
 
 
-# Colours from Tol's muted set, which is also safe for colour-blind readers.
 _OTHER_VARIANTS = (
-    Variant(
+    _exact(
         "rlc-exact",
-        _RL,
-        "legal moves only, wherever they can be solved for or searched",
-        "#332288",
-        bounds=Bounds.EXACT,
-        revision=2,
+        summary="legal moves only, wherever they can be solved for or searched",
+        colour="#332288",
     ),
     _TURBO,
-    Variant(
+    _os(
         "os-turbo",
-        _OS,
-        "legal actions, in whole games that are mutated move by move",
-        "#882255",
-        features=frozenset({Feature.FINISH, Feature.MOVES}),
-        libfuzzer=_NO_RAMP,
+        summary="legal actions, in whole games that are mutated move by move",
+        colour="#882255",
+        decoder=MoveDecoder(finish=True),
+        mutator=Mutator.MOVES,
+        options=_NO_RAMP,
+        switchable=_ANY_OS,
     ),
-    Variant(
+    _exact(
         "rlc-random",
-        _RL,
-        "legal moves at random, with no feedback",
-        "#888888",
-        bounds=Bounds.EXACT,
-        revision=2,
-        features=frozenset({Feature.FINISH, Feature.BLIND}),
-        libfuzzer=_NO_RAMP,
+        summary="legal moves at random, with no feedback",
+        colour="#888888",
+        decoder=MoveDecoder(finish=True, blind=True),
+        mutator=Mutator.SEED,
+        options=_NO_RAMP,
     ),
-    Variant(
+    _rl(
         "rlc-stock",
-        _RL,
-        "any action and argument, parsed by rlc's standard library",
-        "#999933",
+        summary="any action and argument, parsed by rlc's standard library",
+        colour="#999933",
         available_only=False,
         stock=True,
+        switchable=_ANY_RL,
     ),
-    _ablation(Feature.FINISH, "#44AA99"),
-    _ablation(Feature.SWARM, "#117733"),
-    _ablation(Feature.STATE, "#CC6677"),
-    _ablation(Feature.MOVES, "#AA4499"),
+    replace(_without("finish", "#44AA99"), decoder=MoveDecoder(swarm=True)),
+    replace(_without("swarm", "#117733"), decoder=MoveDecoder(finish=True)),
+    replace(_without("state", "#CC6677"), feedback=Feedback.EDGES),
+    replace(_without("moves", "#AA4499"), mutator=None),
 )
 
-VARIANTS = {variant.name: variant for variant in THESIS_VARIANTS + _OTHER_VARIANTS}
+BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS
+VARIANTS = {variant.name: variant for variant in BUILT_IN}
 
-PLAYERS = {_RL: VARIANTS["rlc-no-precons"], _OS: VARIANTS["os-whitebox"]}
+PLAYERS = {
+    Framework.RULEBOOK: VARIANTS["rlc-no-precons"],
+    Framework.OPENSPIEL: VARIANTS["os-whitebox"],
+}
 """For playing a list of moves. These deduce nothing, so whatever goes wrong is the game's doing."""
 
-HUNTERS = {_RL: _TURBO, _OS: VARIANTS["os-turbo"]}
+HUNTERS = {Framework.RULEBOOK: _TURBO, Framework.OPENSPIEL: VARIANTS["os-turbo"]}
 """What `gamefuzz fuzz` uses unless told otherwise."""

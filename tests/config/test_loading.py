@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamefuzz.config import load_experiment, shipped_configs
-from gamefuzz.config.experiment import LibFuzzerSettings, StrategySettings
+from gamefuzz.config.experiment import StrategySettings
 from gamefuzz.config.schema import config_schema
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import OpenSpielSource, RuleBookSource
@@ -66,7 +66,7 @@ def test_defaults(load):
     assert (experiment.name, experiment.cap_seconds, experiment.seed) == ("My-first-try", 150, 1)
     assert (experiment.hang_limit_seconds, experiment.give_up_after) == (25, None)
     assert (experiment.sanitizer, experiment.engines) == ("none", ("libfuzzer",))
-    assert [(cell.trials, cell.libfuzzer.given()) for cell in experiment.cells()] == [(10, {})] * 6
+    assert [(cell.trials, cell.settings) for cell in experiment.cells()] == [(10, {})] * 6
 
 
 def test_every_key(load, tmp_path):
@@ -75,7 +75,7 @@ def test_every_key(load, tmp_path):
     assert (experiment.hang_limit_seconds, experiment.memory_limit_mb) == (5, 1024)
     assert (experiment.sanitizer, experiment.give_up_after) == ("address", 1)
     assert [
-        (cell.game.name, cell.label, cell.depths, cell.trials, cell.libfuzzer.len_control)
+        (cell.game.name, cell.label, cell.depths, cell.trials, cell.settings["len_control"])
         for cell in experiment.cells()
     ] == [
         ("blackjack", "rlc-full", (1, 4, 7), 10, 50),
@@ -89,8 +89,8 @@ def test_every_key(load, tmp_path):
     ]
     (note,) = experiment.notes
     assert ":18: games.mine: has no `openspiel` implementation, so os-whitebox" in note
-    assert experiment.variants[2].libfuzzer == LibFuzzerSettings(len_control=0)
-    assert experiment.cells()[2].libfuzzer == LibFuzzerSettings(len_control=0, max_len=512)
+    assert experiment.variants[2].variant.options == {"libfuzzer": {"len_control": 0}}
+    assert experiment.cells()[2].settings == {"len_control": 0, "max_len": 512}
     assert experiment.games[2].game.rl == RuleBookSource(
         tmp_path / "mine.rl", (tmp_path,), "nim(3)"
     )

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from gamefuzz import plugins
 from gamefuzz.build.host import find_clang
-from gamefuzz.engines import ENGINES
 from gamefuzz.variants import VARIANTS
 
 pytestmark = pytest.mark.usefixtures("no_engine")
@@ -49,7 +49,10 @@ def test_doctor_passes_without_an_optional_tool(tmp_path):
 def test_list_shows_every_name_as_text_and_as_json():
     names, text = json.loads(gamefuzz("list", "--json").stdout), gamefuzz("list").stdout
     assert names["games"]["blackjack"] == "rl, openspiel"
-    assert (list(names["variants"]), list(names["engines"])) == (list(VARIANTS), list(ENGINES))
+    assert (list(names["variants"]), list(names["engines"])) == (
+        list(VARIANTS),
+        list(plugins.engines().parts),
+    )
     assert names["configs"]["quick"].startswith("The thesis's three games")
     shown = [line.split()[0] for line in text.splitlines() if line.startswith(" ")]
     assert shown == [name for group in names.values() for name in group]

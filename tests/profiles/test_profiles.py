@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 
 import gamefuzz
+from gamefuzz import plugins
 from gamefuzz.config import load_experiment
 from gamefuzz.config.loading import shipped_configs
-from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import published_games, shipped_games
 from gamefuzz.model.profiles import Difference, Profile
@@ -187,6 +187,6 @@ def test_each_profile_repeats_its_committed_exec_counts(builds, name, variant):
         # A find of about half a second is quick, and has taken thousands of turns to get there.
         find = min((it for it in finds if it.game == game), key=lambda it: abs(it.seconds - 0.5))
         cell = cells[game]
-        target = build_target(builds, cell.game, cell.variant, ENGINES[cell.engine])
+        target = build_target(builds, cell.game, cell.variant, plugins.engines().parts[cell.engine])
         again = run_trial(target, cell, experiment, find.depth, find.trial)
         assert (again.execs, again.moves) == (find.execs, find.moves), find.key

@@ -10,7 +10,7 @@ import pytest
 
 from gamefuzz.build.recipe import CC, Recipe
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.objects import runtime_recipe
+from gamefuzz.targets.linking import runtime_of
 from gamefuzz.targets.rulebook.program import program
 from gamefuzz.variants import VARIANTS
 
@@ -122,7 +122,7 @@ act play() -> Game:
 def brute_force(bench, text, variant):
     harness = Path(__file__).with_name("brute_force.c").read_text()
     wrapped = sorted(set(re.findall(r"__wrap_(\w+)", harness)))
-    runtime = runtime_recipe(variant)
+    runtime = runtime_of(variant)
     game = program(bench.builds, bench.write(text), variant, Sanitizer.NONE)
     command = (CC, "-O1", "-no-pie", "-fsanitize=fuzzer-no-link", "brute_force.c", "game.o")
     command += ("runtime.o", *game.link_flags, "-lm", *(f"-Wl,--wrap={name}" for name in wrapped))

@@ -11,7 +11,9 @@ SEEDED = bytes([210, 1, 2, 3])
 
 def hunt(bench, game, variant, execs, depth=1):
     target = bench.build(game, variant)
-    flags = [f"-{name}={value}" for name, value in VARIANTS[variant].libfuzzer]
+    flags = [
+        f"-{name}={value}" for name, value in VARIANTS[variant].options.get("libfuzzer", {}).items()
+    ]
     record = bench.fuzz(target, execs, *flags, depth=depth)
     if record.ending is Ending.PLANTED_BUG:
         replay = bench.trace(target, record.input, depth=depth)

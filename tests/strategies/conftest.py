@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from gamefuzz.model.games import RuleBookSource, shipped_games
+from gamefuzz.model.limits import Limits
 from gamefuzz.workflows.strategies.target import build_traced
-from gamefuzz.workflows.strategies.tracer import Limits, Tracer
+from gamefuzz.workflows.strategies.tracer import Tracer
 
 GAMES = Path(__file__).with_name("games")
 
@@ -20,7 +21,7 @@ def open_tracer(builds):
         )
 
     def open_(name, depth=1, hang_seconds=2, **options):
-        return Tracer(target(name), depth, Limits(hang_seconds, 64), **options)
+        return Tracer(target(name), depth, Limits(None, hang_seconds, 64), **options)
 
     return open_
 

@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from gamefuzz import plugins
 from gamefuzz.build.recipe import CC, COVERAGE, CXX, WARNINGS, Recipe
-from gamefuzz.engines import ENGINES
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.objects import HEADERS, runtime_recipe
-from gamefuzz.targets.linking import Target
+from gamefuzz.runtime.recipes import HEADERS
+from gamefuzz.targets.linking import Target, runtime_of
 from gamefuzz.targets.program import PlainNotation
 from gamefuzz.variants import VARIANTS
 
@@ -29,9 +29,9 @@ def faulty_target(builds, engine="libfuzzer", sanitizer=Sanitizer.NONE):
         ("faults.o",),
         {**HEADERS, "faults.c": source},
     )
-    needs = (game, runtime_recipe(VARIANTS["os-whitebox"]), *ENGINES[engine].objects)
+    needs = (game, runtime_of(VARIANTS["os-whitebox"]), *plugins.engines().parts[engine].objects)
     objects = [output for need in needs for output in need.outputs]
-    flags = (*ENGINES[engine].link_flags, *sanitizer.flags)
+    flags = (*plugins.engines().parts[engine].link_flags, *sanitizer.flags)
     link = Recipe(
         "the faulty target",
         ((CXX, "-no-pie", *objects, *flags, "-o", "target"),),

@@ -3,7 +3,7 @@
 import subprocess
 from textwrap import dedent
 
-from gamefuzz.engines import ENGINES
+from gamefuzz import plugins
 from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.model.games import Game, RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
@@ -30,7 +30,9 @@ class Workbench:
         if isinstance(game, RuleBookSource):
             game = Game("game", rl=game)
         variant = VARIANTS[variant] if isinstance(variant, str) else variant
-        return build_target(self.builds, game, variant, ENGINES["libfuzzer"], sanitizer)
+        return build_target(
+            self.builds, game, variant, plugins.engines().parts["libfuzzer"], sanitizer
+        )
 
     def fuzz(self, target, execs=20_000, *flags, depth=1, cap=None, hunting=False):
         record = self.folder / "record"

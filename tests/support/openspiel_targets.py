@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from gamefuzz.engines import ENGINES, Search
-from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz import plugins
+from gamefuzz.engines import Search
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.model.games import Game, OpenSpielSource
+from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import VARIANTS
@@ -14,7 +16,9 @@ QUIRKY = Path(__file__).parents[1] / "openspiel" / "games" / "quirky.cc"
 
 def build(builds, source, variant="os-whitebox", sanitizer=Sanitizer.NONE):
     game = Game("game", openspiel=source)
-    return build_target(builds, game, VARIANTS[variant], ENGINES["libfuzzer"], sanitizer)
+    return build_target(
+        builds, game, VARIANTS[variant], plugins.engines().parts["libfuzzer"], sanitizer
+    )
 
 
 def quirky(quirk):

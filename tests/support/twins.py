@@ -10,7 +10,7 @@ from pathlib import Path
 from gamefuzz.build.recipe import COVERAGE, CXX, RLC, RLC_LIB, Recipe
 from gamefuzz.model.games import shipped_games
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.objects import HEADERS
+from gamefuzz.runtime.recipes import HEADERS
 from gamefuzz.targets.openspiel import core
 from gamefuzz.targets.openspiel.program import program
 from gamefuzz.variants import VARIANTS

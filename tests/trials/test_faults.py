@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.engines import ENGINES, Search
+from gamefuzz import plugins
+from gamefuzz.engines import Search
 from gamefuzz.execution import process
-from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import judge
+from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.storage.rows import TrialKey
 from gamefuzz.workflows.benchmark.single import Order, measure
@@ -32,7 +34,7 @@ def scratch(tmp_path, monkeypatch):
     assert not list(folder.iterdir())
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=plugins.engines().parts)
 def job(request, builds):
     target = faulty_target(builds, request.param)
     return Job(target.binary, request.param, Search(7), Fault.FIND, GENEROUS)

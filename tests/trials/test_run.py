@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from gamefuzz import plugins
 from gamefuzz.config import load_experiment
-from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution import cores
 from gamefuzz.execution.cores import core_count
@@ -69,8 +69,10 @@ def test_changed_engine_flags_keep_a_new_variant_from_old_rows(lab, monkeypatch)
     lab.configure([1])
     run_experiment(lab.config, lab.out)
     lab.configure([1], variants=["rlc-full", "rlc-no-fsm"])
-    changed = replace(ENGINES["libfuzzer"], flags=lambda _: ("-use_value_profile=1",))
-    monkeypatch.setitem(ENGINES, "libfuzzer", changed)
+    changed = replace(
+        plugins.engines().parts["libfuzzer"], flags=lambda _: ("-use_value_profile=1",)
+    )
+    monkeypatch.setitem(plugins.engines().parts, "libfuzzer", changed)
     with pytest.raises(InputError, match="flags"):
         run_experiment(lab.config, lab.out)
     assert len(lab.lines) == 2
@@ -94,8 +96,8 @@ def test_a_game_that_does_not_compile_does_not_stop_the_others(lab):
 
 
 def test_a_target_that_fails_to_link_is_a_failure(lab, monkeypatch):
-    broken = replace(ENGINES["aflpp"], link_flags=("-lno-such-library",))
-    monkeypatch.setitem(ENGINES, "aflpp", broken)
+    broken = replace(plugins.engines().parts["aflpp"], link_flags=("-lno-such-library",))
+    monkeypatch.setitem(plugins.engines().parts, "aflpp", broken)
     lab.configure([1], engines=["aflpp", "libfuzzer"])
     summary = run_experiment(lab.config, lab.out)
     assert (summary.counts.finished, summary.counts.failed, summary.exit_code) == (2, 2, 3)

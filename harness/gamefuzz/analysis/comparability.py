@@ -26,7 +26,7 @@ def _setup(grid: Grid) -> dict[str, str]:
         **{name: version for name, version in manifest.toolchain.items() if name != "image"},
     }
     for label, entry in config.variants.items():
-        flags = [f"-{name}={value}" for name, value in sorted(entry.libfuzzer.items())]
+        flags = [f"-{name}={value}" for name, value in sorted(entry.settings.items())]
         setup[f"set-up of {label}"] = " ".join([entry.variant, *flags, *entry.differences])
     for target in manifest.targets:
         setup[f"{target.engine} command of {target.variant}"] = " ".join(target.engine_flags)

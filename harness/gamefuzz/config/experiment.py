@@ -1,12 +1,14 @@
 """An experiment with every default filled in and every name resolved."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from gamefuzz.engines import Search
 from gamefuzz.model.games import Game
 from gamefuzz.model.profiles import Differences, Profile, Switches, switched
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.variants import Variant
+from gamefuzz.model.variants import EngineOptions, OptionValue, Variant, merged
 
 DEFAULT_CAP_SECONDS = 150.0
 DEFAULT_TRIALS = 10
@@ -16,22 +18,6 @@ DEFAULT_HANG_LIMIT_SECONDS = 25.0
 DEFAULT_MEMORY_LIMIT_MB = 2048
 
 STRATEGY_NAMES = ("I.a", "I.b", "II.a", "II.b", "III", "IV")
-
-
-@dataclass(frozen=True)
-class LibFuzzerSettings:
-    """libFuzzer's flags of the same names. None leaves a flag to the level below."""
-
-    len_control: int | None = None
-    max_len: int | None = None
-
-    def given(self) -> dict[str, int]:
-        """The flags that are set, by name."""
-        return {name: value for name, value in asdict(self).items() if value is not None}
-
-    def over(self, below: "LibFuzzerSettings") -> "LibFuzzerSettings":
-        """These settings, with the unset ones taken from `below`."""
-        return replace(below, **self.given())
 
 
 @dataclass(frozen=True)
@@ -61,8 +47,7 @@ class VariantEntry:
     label: str
     """Its name in results and figures: the variant's own, unless the config gives another."""
     variant: Variant
-    libfuzzer: LibFuzzerSettings = field(default_factory=LibFuzzerSettings)
-    """Only what this entry sets itself."""
+    """The variant with the parts and the options that the entry gives it."""
     trials: int | None = None
     """Overrides every game's number of trials."""
     switches: Switches = ()
@@ -76,9 +61,14 @@ class Cell:
     label: str
     variant: Variant
     engine: str
-    libfuzzer: LibFuzzerSettings
+    settings: Mapping[str, OptionValue] = field(hash=False)
+    """The engine's options, and `max_len`, which is set under `libfuzzer` for every engine."""
     depths: tuple[int, ...]
     trials: int
+
+    def search(self, seed: int) -> Search:
+        """What the engine is asked to do in the trial that has this seed."""
+        return Search(seed, self.settings, seeds=self.variant.corpus)
 
 
 @dataclass(frozen=True)
@@ -90,7 +80,7 @@ class Experiment:
     seed: int = DEFAULT_SEED
     sanitizer: Sanitizer = Sanitizer.NONE
     engines: tuple[str, ...] = (DEFAULT_ENGINE,)
-    libfuzzer: LibFuzzerSettings = field(default_factory=LibFuzzerSettings)
+    options: EngineOptions = field(default_factory=dict, hash=False)
     hang_limit_seconds: float = DEFAULT_HANG_LIMIT_SECONDS
     memory_limit_mb: int = DEFAULT_MEMORY_LIMIT_MB
     give_up_after: int | None = None
@@ -110,9 +100,16 @@ class Experiment:
         """The entry's variant, with the differences that it runs under."""
         return entry.variant.with_differences(switched(self.differences, entry.switches))
 
-    def settings_of(self, entry: VariantEntry) -> LibFuzzerSettings:
-        """The entry's settings over the variant's own, and those over the experiment's."""
-        return entry.libfuzzer.over(replace(self.libfuzzer, **dict(entry.variant.libfuzzer)))
+    def options_of(self, entry: VariantEntry) -> EngineOptions:
+        """The options of the entry's variant, over those of the experiment."""
+        return merged(self.options, entry.variant.options)
+
+    def _settings(self, entry: VariantEntry, engine: str) -> Mapping[str, OptionValue]:
+        options = self.options_of(entry)
+        shared = {
+            key: it for key, it in options.get(DEFAULT_ENGINE, {}).items() if key == "max_len"
+        }
+        return {**shared, **options.get(engine, {})}
 
     def cells(self) -> tuple[Cell, ...]:
         """Each game under each variant that it has an implementation for, and each engine."""
@@ -122,7 +119,7 @@ class Experiment:
                 label=entry.label,
                 variant=self.variant_of(entry),
                 engine=engine,
-                libfuzzer=self.settings_of(entry),
+                settings=self._settings(entry, engine),
                 depths=played.depths,
                 trials=entry.trials or played.trials,
             )

@@ -27,7 +27,6 @@ from gamefuzz.model.sanitizers import Sanitizer
 
 MAX_TRIALS = 1_000_000
 MAX_DEPTH = 2**31 - 1
-MAX_INPUT_BYTES = 2**24
 
 NUMBER_AS_TEXT = {"type": "string", "pattern": r"^\s*\+?[0-9.]"}
 
@@ -83,8 +82,6 @@ Name = Annotated[str, scalar(safe_name), _NAME]
 Count = Annotated[int, whole(1, MAX_TRIALS), whole_schema(1, MAX_TRIALS)]
 Depth = Annotated[int, whole(1, MAX_DEPTH), whole_schema(1, MAX_DEPTH)]
 Seed = Annotated[int, whole(0, 2**64 - 1), whole_schema(0, 2**64 - 1)]
-LenControl = Annotated[int, whole(0, 2**31 - 1), whole_schema(0, 2**31 - 1)]
-InputBytes = Annotated[int, whole(1, MAX_INPUT_BYTES), whole_schema(1, MAX_INPUT_BYTES)]
 Seconds = Annotated[float, scalar(parse_duration), _QUANTITY]
 Megabytes = Annotated[int, scalar(parse_megabytes), _QUANTITY]
 Messages = Annotated[int, whole(2, 1_000_000), whole_schema(2, 1_000_000)]
@@ -109,12 +106,14 @@ class Section(BaseModel):
         """Turns a shorthand for the section into a mapping."""
         return {} if value is None else value
 
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
     @model_validator(mode="before")
     @classmethod
     def _spell_keys(cls, value: object) -> dict[str, Any]:
-        keys = {
-            field.alias or name: field.alias or name for name, field in cls.model_fields.items()
-        }
+        keys = {key: key for key in cls.known_keys()}
         mapping = cls.expand(value)
         if not isinstance(mapping, dict):
             raise ValueError(f"expected `key: value` pairs, with keys among {', '.join(keys)}")

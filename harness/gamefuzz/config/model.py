@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import BeforeValidator, Field, create_model, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, create_model, model_validator
 
+from gamefuzz import plugins
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
 from gamefuzz.config.names import fold
@@ -13,13 +14,18 @@ from gamefuzz.model.sanitizers import Sanitizer
 ANCHOR_PREFIX = "x-"
 
 
-class LibFuzzerSection(Section):
-    """libFuzzer's flags of the same names."""
+class OptionsSection(Section):
+    """A section that may also hold each engine's options, under the engine's name."""
 
-    len_control: fields.LenControl | None = None
-    """How slowly inputs may grow: 100 unless set, and 0 allows any length at once."""
-    max_len: fields.InputBytes | None = None
-    """The longest input in bytes: 4096 unless set."""
+    model_config = ConfigDict(extra="allow")
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [*super().known_keys(), *plugins.engines().parts]
+
+    @property
+    def written_options(self) -> dict[str, object]:
+        return self.model_extra or {}
 
 
 if TYPE_CHECKING:
@@ -104,14 +110,19 @@ class StrategiesSection(Section):
     """A mix to play besides the equilibria, such as {II.b: 0.1, III: 0.9}."""
 
 
-class VariantSection(Section):
+class VariantSection(OptionsSection):
     """A variant with its own label and settings."""
 
     use: VariantName
     """The variant, as `gamefuzz list` names it."""
     label: Name | None = None
     """Its name in results and figures."""
-    libfuzzer: LibFuzzerSection | None = None
+    mutator: Text | None = None
+    """A C or C++ file that defines `LLVMFuzzerCustomMutator`, relative to the config."""
+    decoder: Text | None = None
+    """A C or C++ file that defines the functions of gamefuzz_decoder.h, relative to the config."""
+    corpus: Text | None = None
+    """A folder of inputs to start from, relative to the config."""
     differences: DifferencesSection | None = None
     trials: Count | None = None
     """Trials at each depth, in place of any game's number."""
@@ -151,7 +162,7 @@ _Engines = Annotated[
 ]
 
 
-class Config(Section):
+class Config(OptionsSection):
     """A gamefuzz experiment."""
 
     name: Name | None = None
@@ -171,7 +182,6 @@ class Config(Section):
     """The fuzzing engines, as `gamefuzz list` names them."""
     sanitizer: fields.SanitizerName = Sanitizer.NONE
     """Applies to every variant."""
-    libfuzzer: LibFuzzerSection | None = None
     hang_limit: fields.Seconds = experiment.DEFAULT_HANG_LIMIT_SECONDS
     """One input that runs longer ends its trial as `other_crash`."""
     memory_limit: fields.Megabytes = experiment.DEFAULT_MEMORY_LIMIT_MB

@@ -5,14 +5,15 @@ import unicodedata
 from collections.abc import Mapping
 from typing import TypeVar
 
+from gamefuzz import plugins
 from gamefuzz.config.experiment import STRATEGY_NAMES
 from gamefuzz.config.values import quoted
-from gamefuzz.engines import ENGINES, Engine
+from gamefuzz.engines import Engine
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.model.games import Game, shipped_games
 from gamefuzz.model.profiles import Profile
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.variants import VARIANTS, Variant
+from gamefuzz.model.variants import Variant
 
 MAX_NAME_LENGTH = 60
 
@@ -32,10 +33,11 @@ def look_up(kind: str, name: str, known: Mapping[str, _T]) -> _T:
 
 
 def find_variant(name: str) -> Variant:
-    for variant in VARIANTS.values():
+    known = plugins.variants().parts
+    for variant in known.values():
         if fold(name) in map(fold, variant.aliases):
             return variant
-    return look_up("variant", name, VARIANTS)
+    return look_up("variant", name, known)
 
 
 def find_game(name: str) -> Game:
@@ -44,7 +46,7 @@ def find_game(name: str) -> Game:
 
 
 def find_engine(name: str) -> Engine:
-    return look_up("engine", name, ENGINES)
+    return look_up("engine", name, plugins.engines().parts)
 
 
 def find_sanitizer(name: str) -> Sanitizer:

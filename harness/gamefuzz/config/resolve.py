@@ -1,48 +1,49 @@
 """From a config as written to an experiment: names, paths, and checks across keys."""
 
 import os
-import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
+from gamefuzz import plugins
 from gamefuzz.config.document import Document, Place
 from gamefuzz.config.experiment import (
+    Cell,
     Experiment,
     GameEntry,
-    LibFuzzerSettings,
     StrategySettings,
     VariantEntry,
 )
 from gamefuzz.config.fields import MAX_TRIALS
+from gamefuzz.config.locating import at, locate
 from gamefuzz.config.model import (
     Config,
     DifferencesSection,
     GameSection,
-    LibFuzzerSection,
     StrategiesSection,
+    VariantSection,
 )
 from gamefuzz.config.names import find_game, find_strategy, fold, nearest_safe_name, safe_name
+from gamefuzz.config.options import read_options
 from gamefuzz.config.values import quoted
-from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError
-from gamefuzz.model.games import Game, OpenSpielSource, RuleBookSource, published_games
+from gamefuzz.model.games import (
+    Framework,
+    Game,
+    Source,
+    make_source,
+    published_games,
+    source_keys,
+)
 from gamefuzz.model.profiles import Difference, Switches, switched
-from gamefuzz.variants import THESIS_VARIANTS, VARIANTS, Feature
+from gamefuzz.model.variants import PART_ROLES, MoveDecoder, Mutator, UserFiles, Variant, merged
+from gamefuzz.runtime.user_parts import read_code, read_corpus
+from gamefuzz.targets.linking import KINDS
+from gamefuzz.variants import THESIS_VARIANTS, VARIANTS
 
 _RESERVED_NAME = "published"
 _SEED_BYTES = 4  # HEADER_BYTES in the runtime.
-_STOCK_GAME = re.compile(r"\w+(\(.*\))?")
 _TOO_MANY = f"the limit for one experiment is {MAX_TRIALS:,} trials"
-
-
-@contextmanager
-def _at(document: Document, *place: str | int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise document.error(place, str(error)) from None
 
 
 def resolve(config: Config, document: Document) -> Experiment:
@@ -56,7 +57,7 @@ def resolve(config: Config, document: Document) -> Experiment:
         seed=config.seed,
         sanitizer=config.sanitizer,
         engines=config.engines,
-        libfuzzer=_settings(config.libfuzzer),
+        options=read_options(config, document, ()),
         hang_limit_seconds=config.hang_limit,
         memory_limit_mb=config.memory_limit,
         give_up_after=config.give_up_after,
@@ -64,10 +65,6 @@ def resolve(config: Config, document: Document) -> Experiment:
         strategies=_strategies(config.strategies, document),
         profile=config.profile,
         switches=_switches(config.differences),
-        notes=(
-            *(_left_out(games, variants, document) if config.variants else ()),
-            *_unused_mutators(config.engines, variants, document),
-        ),
     )
     for position, engine in enumerate(config.engines):
         if engine in config.engines[:position]:
@@ -76,7 +73,15 @@ def resolve(config: Config, document: Document) -> Experiment:
         place = "trials" if "trials" in config.model_fields_set else "games"
         cause = f"{count:,} trials in all, and {_TOO_MANY}; use fewer trials or depths"
         raise document.error((place,), cause)
-    return experiment
+    notes = list(_left_out(games, variants, document)) if config.variants else []
+    cells = {(cell.label, cell.engine): cell for cell in experiment.cells()}
+    for position, entry in enumerate(variants):
+        with at(document, "variants", position):
+            for engine in config.engines:
+                _check_cell(cells[entry.label, engine])
+    notes += _unlabelled(config, document)
+    notes += _unused_parts(experiment, document)
+    return replace(experiment, notes=tuple(notes))
 
 
 def _name(config: Config, document: Document) -> str:
@@ -85,10 +90,6 @@ def _name(config: Config, document: Document) -> str:
         cause = f"results/{_RESERVED_NAME} is kept for published results; choose another name"
         raise document.error(("name",), cause)
     return name
-
-
-def _settings(section: LibFuzzerSection | None) -> LibFuzzerSettings:
-    return LibFuzzerSettings(**dict(section)) if section else LibFuzzerSettings()
 
 
 def _switches(section: DifferencesSection | None) -> Switches:
@@ -112,7 +113,7 @@ def _strategy_names(
 ) -> tuple[str, ...]:
     names: list[str] = []
     for step, text in written.items():
-        with _at(document, "strategies", key, step):
+        with at(document, "strategies", key, step):
             if (name := find_strategy(text)) in names:
                 raise InputError(f"{name} is listed twice; keep one")
         names.append(name)
@@ -133,8 +134,8 @@ def _games(config: Config, document: Document) -> tuple[GameEntry, ...]:
         game = _game(name, section, document, stand_ins)
         template = None
         if section.template:
-            with _at(document, "games", name, "template"):
-                template = _locate(section.template, document, "file", os.path.isfile)
+            with at(document, "games", name, "template"):
+                template = locate(section.template, document, "file", os.path.isfile)
         entries.append(GameEntry(game, depths, section.trials or config.trials, template))
     return tuple(entries)
 
@@ -143,57 +144,37 @@ def _game(
     name: str, section: GameSection, document: Document, stand_ins: Mapping[str, Game]
 ) -> Game:
     place = ("games", name)
-    for key, owner in (("include", "rl"), ("entry", "rl"), ("spec", "openspiel")):
-        if getattr(section, key) and not getattr(section, owner):
-            raise document.error((*place, key), f"applies only beside `{owner}: FILE`")
-    if not (section.rl or section.openspiel):
+    for framework in Framework:
+        for key in source_keys(framework):
+            if getattr(section, key) and not getattr(section, framework):
+                raise document.error((*place, key), f"applies only beside `{framework}: FILE`")
+    if not (given := [framework for framework in Framework if getattr(section, framework)]):
         try:
             game = find_game(name)
         except InputError as error:
             cause = f"{error} (a game of your own needs `rl: FILE` or `openspiel: FILE`)"
             raise document.error(place, cause) from None
         return stand_ins.get(game.name, game)
-    with _at(document, *place):
+    with at(document, *place):
         safe = safe_name(name)
-    return Game(safe, _rulebook(section, document, place), _openspiel(section, document, place))
+    return Game.of(safe, [_source(framework, section, document, place) for framework in given])
 
 
-def _rulebook(section: GameSection, document: Document, place: Place) -> RuleBookSource | None:
-    if section.rl is None:
-        return None
-    with _at(document, *place, "rl"):
-        path = _locate(section.rl, document, "file", os.path.isfile)
-        if path.suffix.lower() != ".rl":
-            raise InputError(f"{quoted(section.rl)} is not a RuleBook file, which ends in .rl")
-    with _at(document, *place, "include"):
-        include = tuple(
-            _locate(text, document, "folder", os.path.isdir) for text in section.include
-        )
-    return RuleBookSource(path, include, section.entry)
-
-
-def _openspiel(section: GameSection, document: Document, place: Place) -> OpenSpielSource | None:
-    if section.openspiel is None:
-        return None
-    if section.spec is None and _STOCK_GAME.fullmatch(section.openspiel):
-        return OpenSpielSource(spec=section.openspiel)
-    with _at(document, *place, "openspiel"):
-        path = _locate(section.openspiel, document, "file", os.path.isfile)
-        if path.suffix.lower() not in (".cc", ".cpp", ".cxx"):
-            raise InputError(f"{quoted(section.openspiel)} is not a C++ file, which ends in .cc")
-    return OpenSpielSource(path, section.spec)
-
-
-def _locate(text: str, document: Document, kind: str, exists: Callable[[Path], bool]) -> Path:
-    """Also tries the path as Windows writes it, and with its accents as macOS stores them."""
-    folder = document.path.absolute().parent
-    slashed = text.replace("\\", "/")
-    for spelling in (text, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))):
-        # Path.expanduser raises for `~name` when there is no such user.
-        path = folder / os.path.expanduser(spelling.replace("\0", "?"))  # noqa: PTH111
-        if exists(path):
-            return path.resolve() if kind == "folder" else path.parent.resolve() / path.name
-    raise InputError(f"there is no {kind} {quoted(text)}; paths are relative to {folder}")
+def _source(framework: Framework, section: GameSection, document: Document, place: Place) -> Source:
+    kind, text = KINDS[framework], getattr(section, framework)
+    settings = {key: value for key in source_keys(framework) if (value := getattr(section, key))}
+    stock: Source | None = None if settings else kind.stock_source(text)
+    if stock:
+        return stock
+    with at(document, *place, framework.value):
+        path = locate(text, document, "file", os.path.isfile)
+        if path.suffix.lower() not in kind.suffixes:
+            raise InputError(
+                f"{quoted(text)} is not a {kind.language} file, which ends in {kind.suffixes[0]}"
+            )
+    with at(document, *place, "include"):
+        include = tuple(locate(it, document, "folder", os.path.isdir) for it in section.include)
+    return make_source(framework, path, **settings | {"include": include})
 
 
 def _variants(
@@ -209,11 +190,10 @@ def _variants(
         raise document.error(("variants",), "over 100,000 pairs of a game and a variant; use fewer")
     entries: dict[str, VariantEntry] = {}
     for position, section in enumerate(config.variants):
-        variant = VARIANTS[section.use]
+        variant = _composed(section, document, ("variants", position))
         label = section.label or variant.name
-        switches = _switches(section.differences)
-        entry = VariantEntry(label, variant, _settings(section.libfuzzer), section.trials, switches)
-        with _at(document, "variants", position):
+        entry = VariantEntry(label, variant, section.trials, _switches(section.differences))
+        with at(document, "variants", position):
             if fold(label) in entries:
                 raise InputError(f"{label} is listed twice; keep one, or give each its own `label`")
             _check_variant(entry, games)
@@ -226,10 +206,27 @@ def _variants(
     return tuple(entries.values())
 
 
+def _composed(section: VariantSection, document: Document, place: Place) -> Variant:
+    """The variant that an entry names, with the parts and options that the entry gives."""
+    variant = plugins.variants().parts[section.use]
+    parts: dict[str, Any] = {}
+    for key, kind, exists, read in (
+        ("mutator", "file", os.path.isfile, read_code),
+        ("decoder", "file", os.path.isfile, read_code),
+        ("corpus", "folder", os.path.isdir, read_corpus),
+    ):
+        if text := getattr(section, key):
+            with at(document, *place, key):
+                parts[key] = read(locate(text, document, kind, exists))
+    options = merged(variant.options, read_options(section, document, place))
+    with at(document, *place):
+        return replace(variant, options=options, **parts)
+
+
 def _check_variant(entry: VariantEntry, games: tuple[GameEntry, ...]) -> None:
     variant = entry.variant
     for other in VARIANTS.values():
-        if other is not variant and fold(entry.label) == fold(other.name):
+        if other.name != variant.name and fold(entry.label) == fold(other.name):
             raise InputError(f"the label {entry.label} is another variant's name; choose a new one")
     for difference, _ in entry.switches:
         if difference is Difference.PUBLISHED_GAMES:
@@ -237,8 +234,6 @@ def _check_variant(entry: VariantEntry, games: tuple[GameEntry, ...]) -> None:
         if difference not in variant.possible_differences:
             possible = ", ".join(sorted(variant.possible_differences))
             raise InputError(f"{difference} does not apply to {variant.name}, which has {possible}")
-    if variant.features and (entry.libfuzzer.max_len or _SEED_BYTES) < _SEED_BYTES:
-        raise InputError(f"{variant.name} needs a max_len of at least {_SEED_BYTES} for its seed")
     if not any(played.game.source(variant.framework) for played in games):
         names = ", ".join(played.game.name for played in games[:5])
         raise InputError(
@@ -260,11 +255,46 @@ def _left_out(
             yield document.problem(("games", game.name), f"{cause} on it")
 
 
-def _unused_mutators(
-    engines: tuple[str, ...], variants: tuple[VariantEntry, ...], document: Document
-) -> Iterator[str]:
-    labels = ", ".join(it.label for it in variants if Feature.MOVES in it.variant.features)
-    for position, engine in enumerate(engines):
-        if labels and not ENGINES[engine].runs_mutator:
+def _check_cell(cell: Cell) -> None:
+    """Refuses what the engine would silently leave out of the variant, or cut short."""
+    variant, engine = cell.variant, plugins.engines().parts[cell.engine]
+    max_len = cell.search(1).max_len
+    if isinstance(variant.decoder, MoveDecoder) and max_len < _SEED_BYTES:
+        raise InputError(f"{variant.name} needs a max_len of at least {_SEED_BYTES} for its seed")
+    apart = f"run {cell.label} in a config without that engine"
+    if isinstance(variant.mutator, UserFiles) and not engine.runs_mutator:
+        raise InputError(f"{engine.name} would never call this mutator; {apart}")
+    if variant.corpus and not engine.reads_seeds:
+        raise InputError(f"{engine.name} cannot start from a corpus; {apart}")
+    for name, content in variant.corpus.files if variant.corpus else ():
+        if len(content) > max_len:
+            raise InputError(
+                f"the seed {quoted(name)} has {len(content):,} bytes, and the engine would cut it "
+                f"to {max_len:,}; raise `libfuzzer: {{max_len: N}}`"
+            )
+
+
+def _unlabelled(config: Config, document: Document) -> Iterator[str]:
+    for position, section in enumerate(config.variants):
+        if not section.label and any(getattr(section, role) for role in PART_ROLES):
+            cause = (
+                f"results will call this {section.use}, which it no longer is; give it a `label`"
+            )
+            yield document.problem(("variants", position), cause)
+
+
+def _unused_parts(experiment: Experiment, document: Document) -> Iterator[str]:
+    labels = ", ".join(
+        it.label for it in experiment.variants if it.variant.mutator is Mutator.MOVES
+    )
+    for position, engine in enumerate(experiment.engines):
+        if labels and not plugins.engines().parts[engine].runs_mutator:
             cause = f"{engine} makes its own mutations, so the `moves` feature of {labels} is off"
             yield document.problem(("engines", position), f"{cause} under it")
+    options = merged(*map(experiment.options_of, experiment.variants))
+    for engine, values in options.items():
+        # Every engine obeys max_len, and the built-in variants set len_control themselves.
+        unused = sorted(values.keys() - {"max_len", "len_control"})
+        if unused and engine not in experiment.engines:
+            cause = f"{engine} is not among the engines, so {', '.join(unused)} will have no effect"
+            yield document.problem(("engines",), cause)

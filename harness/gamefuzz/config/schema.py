@@ -6,6 +6,9 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, NoDefault
 
 from gamefuzz.config.model import ANCHOR_PREFIX, Config
+from gamefuzz.config.options import options_schema
+from gamefuzz.engines.aflpp import AFLPP
+from gamefuzz.engines.libfuzzer import LIBFUZZER
 
 
 class _Generator(GenerateJsonSchema):
@@ -19,11 +22,16 @@ class _Generator(GenerateJsonSchema):
 
 
 def config_schema() -> str:
-    schema = {
+    schema: dict[str, Any] = {
         "$schema": _Generator.schema_dialect,
         **Config.model_json_schema(schema_generator=_Generator),
         "patternProperties": {f"^{ANCHOR_PREFIX}": {"description": "A place for YAML anchors."}},
     }
+    for section in (schema, schema["$defs"]["VariantSection"]):
+        section["additionalProperties"] = False
+        for engine in (LIBFUZZER, AFLPP):
+            schema["$defs"][engine.name] = options_schema(engine)
+            section["properties"][engine.name] = {"$ref": f"#/$defs/{engine.name}"}
     return json.dumps(schema, indent=2) + "\n"
 
 

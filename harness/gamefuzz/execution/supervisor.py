@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from gamefuzz.engines import ENGINES, Search
+from gamefuzz import plugins
+from gamefuzz.engines import Search
 from gamefuzz.execution.cores import giving_way, on_own_core
 from gamefuzz.execution.process import Process, kill_group, read_vitals
 from gamefuzz.files import scratch_folder
+from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Ending, Record, create_record, read_record, target_environment
 
 TICK_SECONDS = 0.05
@@ -27,16 +29,6 @@ _IDLE_SHARE = 0.8
 _BINARY = "./gamefuzz-target"
 _RECORD = "gamefuzz-record"
 _NOT_RUNNABLE = (errno.ENOENT, errno.ENOEXEC, errno.EACCES, errno.ELIBBAD)
-
-
-@dataclass(frozen=True)
-class Limits:
-    cap_seconds: float | None
-    hang_seconds: float
-    """For one input."""
-    memory_mb: int
-    start_seconds: float = 60.0
-    """From the start of the process to its first input."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +87,8 @@ def supervise(
     with scratch_folder() as folder:
         (folder / _BINARY).symlink_to(job.binary.absolute())
         create_record(folder / _RECORD, job.search.max_len)
-        launch = ENGINES[job.engine].launch(_BINARY, job.search, folder)
+        job.search.write_files(folder)
+        launch = plugins.engines().parts[job.engine].launch(_BINARY, job.search, folder)
         environment = target_environment(
             Path(_RECORD), depth=job.depth, cap_seconds=job.limits.cap_seconds, hunting=job.hunting
         )

@@ -5,8 +5,9 @@ import signal
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamefuzz.execution.supervisor import Intervention, Limits, Observation
+from gamefuzz.execution.supervisor import Intervention, Observation
 from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Ending
 from gamefuzz.storage.rows import Outcome
 

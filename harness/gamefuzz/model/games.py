@@ -1,9 +1,10 @@
 """A game and its implementations, and the games that ship with gamefuzz."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from gamefuzz.paths import shipped
 
@@ -38,6 +39,24 @@ class OpenSpielSource:
 
 
 Source = RuleBookSource | OpenSpielSource
+SOURCE_TYPES: dict[Framework, type[Source]] = {
+    kind.framework: kind for kind in (RuleBookSource, OpenSpielSource)
+}
+
+
+def source_keys(framework: Framework) -> list[str]:
+    """The settings that a source has besides its path. Configs and stored files use these names."""
+    return [field.name for field in fields(SOURCE_TYPES[framework]) if field.name != "path"]
+
+
+def source_settings(source: Source) -> dict[str, Any]:
+    return {key: getattr(source, key) for key in source_keys(source.framework)}
+
+
+def make_source(framework: Framework, path: Path | None, **settings: Any) -> Source:
+    """A source with those of the settings that its framework has."""
+    known = {key: settings[key] for key in source_keys(framework) if key in settings}
+    return SOURCE_TYPES[framework](**{"path": path, **known})
 
 
 @dataclass(frozen=True)
@@ -48,8 +67,14 @@ class Game:
     rl: RuleBookSource | None = None
     openspiel: OpenSpielSource | None = None
 
+    @classmethod
+    def of(cls, name: str, sources: Iterable[Source]) -> "Game":
+        by_key: dict[str, Any] = {source.framework.value: source for source in sources}
+        return cls(name, **by_key)
+
     def source(self, framework: Framework) -> Source | None:
-        return self.rl if framework is Framework.RULEBOOK else self.openspiel
+        source: Source | None = getattr(self, framework)
+        return source
 
 
 def shipped_games() -> dict[str, Game]:

@@ -59,7 +59,7 @@ def claims_section(study: Study) -> Section | None:
         if label == entry.variant and VARIANTS.get(label) in THESIS_VARIANTS
     }
     tuned = [
-        name for name, it in entries.items() if not it.libfuzzer.items() <= THESIS_FLAGS.items()
+        name for name, it in entries.items() if not it.settings.items() <= THESIS_FLAGS.items()
     ]
     if tuned:
         note = (

@@ -56,9 +56,11 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
         facts.append(["give up a depth after", counted(config.give_up_trials, "trial")])
     for label, entry in config.variants.items():
         switches = describe_switches(config.switches_of(label))
-        if entry.libfuzzer or switches or label != entry.variant:
-            flags = [f"-{name}={value}" for name, value in entry.libfuzzer.items()]
-            facts.append([label, " ".join([entry.variant, *flags, *switches])])
+        if entry.settings or switches or entry.package or label != entry.variant:
+            flags = [f"-{name}={value}" for name, value in entry.settings.items()]
+            package = [f"from {entry.package}"] if entry.package else []
+            facts.append([label, " ".join([entry.variant, *package, *flags, *switches])])
+    facts += ([f"engine {name}", f"from {it}"] for name, it in config.engine_packages.items())
     return [*facts, ["analysed by", f"gamefuzz {version('gamefuzz')}"]]
 
 

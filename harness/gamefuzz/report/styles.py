@@ -51,7 +51,7 @@ def series_styles(variants: Mapping[Series, str]) -> dict[Series, Style]:
     styles: dict[Series, Style] = {}
     for series, name in sorted(variants.items()):
         known = VARIANTS.get(name)
-        colour = known.colour if known else GREY
+        colour = (known and known.colour) or GREY
         own = known is not None and series.label == name
         position = list(VARIANTS).index(name) if own else zlib.crc32(series.label.encode())
         if own and series.engine == DEFAULT_ENGINE:

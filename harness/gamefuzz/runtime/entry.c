@@ -6,16 +6,18 @@
 #include "attempt.h"
 #include "driver.h"
 #include "input.h"
+#include "move_mutator.h"
 #include "record.h"
 #include "transcript.h"
 
-__attribute__((weak)) void gf_prepare(void);
+#pragma weak gf_prepare
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   record_input_starts(data, size);
   attempts_start(data, size);
   gf_play();
   input_close();
+  if (GF_MOVES) move_mutator_learn();
   record_input_ends();
   return 0;
 }
@@ -42,7 +44,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
   if (!input && !script) return 0;
 
   const char *transcript = getenv("GAMEFUZZ_TRANSCRIPT");
-  transcript_open(transcript ? transcript : "/dev/stdout");
+  if (!transcript_open(transcript ? transcript : "/dev/stdout")) {
+    gf_refuse("cannot create the transcript");
+  }
   size_t size;
   char *content = read_file(script ? script : input, &size);
   if (script) script_open(content);

@@ -49,7 +49,8 @@ def _conditions(config: StoredConfig) -> dict[str, object]:
 def _settings(entry: StoredVariant) -> dict[str, object]:
     return {
         "the variant": entry.variant,
-        **entry.libfuzzer,
+        **entry.settings,
+        "the plug-in": entry.package,
         **dict.fromkeys(entry.differences, "on"),
     }
 
@@ -67,6 +68,9 @@ def config_changes(old: StoredConfig, new: StoredConfig, measured: Measured) -> 
         yield from _differences(_conditions(old), _conditions(new))
         if old.profile_text != new.profile_text:
             return  # Every variant and game has changed with it.
+    for engine in {target[2] for target in measured} & set(new.engines):
+        was_from, now_from = old.engine_packages.get(engine), new.engine_packages.get(engine)
+        yield from _differences({engine: was_from}, {engine: now_from})
     for game, label in sorted({target[:2] for target in measured}):
         if game not in old.games or label not in old.variants:
             yield f"it has rows for {game} under {label}, which its manifest does not describe"

@@ -12,11 +12,12 @@ from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.model.games import (
     Framework,
     Game,
-    OpenSpielSource,
-    RuleBookSource,
     Source,
+    make_source,
     published_games,
     shipped_games,
+    source_keys,
+    source_settings,
 )
 from gamefuzz.model.profiles import Difference, Profile
 from gamefuzz.model.sanitizers import Sanitizer
@@ -139,10 +140,9 @@ def _link(finding: Finding, folder: Path) -> SourceLink:
     source = finding.source
     if name := _shipped_name(source):
         return SourceLink(shipped=name)
-    if isinstance(source, RuleBookSource):
-        include = tuple(map(relative, source.include))
-        return SourceLink(path=relative(source.path), include=include, entry=source.entry)
-    return SourceLink(path=relative(source.path) if source.path else None, spec=source.spec)
+    settings = source_settings(source)
+    settings["include"] = tuple(map(relative, settings.get("include", ())))
+    return SourceLink(path=relative(source.path) if source.path else None, **settings)
 
 
 def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
@@ -157,9 +157,7 @@ def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
     if source is None or source.main is None:
         return None
     main = folder / source_folder(stored.game, stored.framework) / source.main
-    if stored.framework is Framework.RULEBOOK:
-        return RuleBookSource(main, entry=source.entry)
-    return OpenSpielSource(main, source.spec)
+    return make_source(stored.framework, main, entry=source.entry, spec=source.spec)
 
 
 def _follow(stored: StoredFinding, path: Path) -> Source:
@@ -173,8 +171,7 @@ def _follow(stored: StoredFinding, path: Path) -> Source:
             return source
         hint = did_you_mean(link.shipped, games)
         raise InputError(f"{path}: no `{stored.framework}` game {link.shipped} is shipped; {hint}")
-    if stored.framework is Framework.OPENSPIEL and (link.path or link.spec):
-        return OpenSpielSource(absolute(link.path) if link.path else None, link.spec)
-    if link.path is None:
+    if not (link.path or (link.spec and "spec" in source_keys(stored.framework))):
         raise InputError(f"{path} names no game: give `source` a `path` or a `shipped` name")
-    return RuleBookSource(absolute(link.path), tuple(map(absolute, link.include)), link.entry)
+    main, include = absolute(link.path) if link.path else None, tuple(map(absolute, link.include))
+    return make_source(stored.framework, main, include=include, entry=link.entry, spec=link.spec)

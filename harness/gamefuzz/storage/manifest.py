@@ -1,5 +1,6 @@
 """The manifest: all that a rerun needs to know. It holds no absolute path."""
 
+import hashlib
 from datetime import datetime
 from pathlib import Path
 
@@ -42,16 +43,51 @@ class StoredGame(Stored):
     """No longer in the config, and kept because it has rows."""
 
 
+class StoredPart(Stored):
+    """A user's mutator, decoder, corpus or option file. It is copied to parts/LABEL/ROLE/."""
+
+    main: str
+    files: dict[str, str]
+    """SHA-256 by relative path, in the order in which they were read."""
+
+
 class StoredVariant(Stored):
     variant: str
     """The name of the variant that the label stands for."""
     framework: Framework
-    libfuzzer: dict[str, int] = Field(default_factory=dict)
+    package: str | None = None
+    """The plug-in that the variant is from, as a requirement."""
+    libfuzzer: dict[str, int | str] = Field(default_factory=dict)
     """The settings that its trials ran with. What is absent was left at libFuzzer's default."""
+    options: dict[str, dict[str, int | str]] = Field(default_factory=dict)
+    """The same for the other engines, by their names."""
+    parts: dict[str, StoredPart] = Field(default_factory=dict)
+    """By role: `mutator`, `decoder`, `corpus`, or ENGINE.OPTION for the file of an option."""
     differences: tuple[Difference, ...] = ()
     """Those that its targets were built and timed with."""
+    switches: dict[Difference, bool] | None = None
+    """Those that the entry itself switches. Without this key they follow from `differences`."""
     trials: int | None = None
     dropped: bool = False
+
+    @property
+    def engine_options(self) -> dict[str, dict[str, int | str]]:
+        """The options of each engine that has any, apart from those that name a file."""
+        return {
+            name: it for name, it in {"libfuzzer": self.libfuzzer, **self.options}.items() if it
+        }
+
+    @property
+    def settings(self) -> dict[str, int | str]:
+        """All that sets its trials apart from those of another entry of the same variant."""
+        settings = dict(self.libfuzzer)
+        for engine, options in self.options.items():
+            settings |= {f"{engine}.{name}": value for name, value in options.items()}
+        for role, part in self.parts.items():
+            digest = hashlib.sha256(" ".join(part.files.values()).encode()).hexdigest()[:12]
+            name = f"{len(part.files)} files" if role == "corpus" else part.main
+            settings[role] = f"{name} ({digest})"
+        return settings
 
 
 class StoredConfig(Stored):
@@ -65,6 +101,8 @@ class StoredConfig(Stored):
     seed: int
     sanitizer: Sanitizer
     engines: tuple[str, ...]
+    engine_packages: dict[str, str] = Field(default_factory=dict)
+    """The plug-in, as a requirement, of each outside engine that has rows or options here."""
     hang_limit_seconds: float
     memory_limit_mb: int
     give_up_after: int | None = None
@@ -81,8 +119,8 @@ class StoredConfig(Stored):
     def switches_of(self, label: str) -> Switches:
         """Where one label departs from the rest of the experiment."""
         entry = self.variants[label]
-        if entry.variant not in VARIANTS:
-            return ()
+        if entry.switches is not None or entry.variant not in VARIANTS:
+            return tuple((entry.switches or {}).items())
         inherited = VARIANTS[entry.variant].with_differences(frozenset(self.differences))
         return switches_between(inherited.differences, entry.differences)
 

@@ -1,16 +1,24 @@
 """An experiment as the manifest describes it, and the copies of its sources and drivers."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamefuzz.config.experiment import Experiment
+from gamefuzz import plugins
+from gamefuzz.config.experiment import Experiment, VariantEntry
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
-from gamefuzz.model.games import Framework, RuleBookSource, Source
+from gamefuzz.model.games import Framework, Source, source_settings
 from gamefuzz.model.profiles import in_order
-from gamefuzz.storage.manifest import StoredConfig, StoredGame, StoredSource, StoredVariant
+from gamefuzz.model.variants import PART_ROLES, UserFiles
+from gamefuzz.storage.manifest import (
+    StoredConfig,
+    StoredGame,
+    StoredPart,
+    StoredSource,
+    StoredVariant,
+)
 from gamefuzz.storage.rows import TrialKey
 from gamefuzz.targets.linking import source_files
 
@@ -23,6 +31,10 @@ def source_folder(game: str, framework: Framework) -> str:
 
 def driver_folder(game: str, label: str) -> str:
     return f"drivers/{game}/{label}"
+
+
+def part_folder(label: str, role: str) -> str:
+    return f"parts/{label}/{role}"
 
 
 def hashes(files: Files) -> dict[str, str]:
@@ -48,7 +60,7 @@ def as_hashed(files: Files, expected: Mapping[str, str]) -> dict[str, bytes]:
 class Snapshot:
     config: StoredConfig
     sources: Mapping[str, Files]
-    """The files of each implementation in use, by their folder within the results."""
+    """The files of each implementation and each part in use, by their folder within the results."""
 
 
 def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -> Snapshot:
@@ -64,16 +76,20 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
                 sources[source_folder(name, framework)] = files
                 stored[framework] = _describe(source, files)
         games[name] = StoredGame(depths=played.depths, trials=played.trials, sources=stored)
-    variants = {
-        entry.label: StoredVariant(
-            variant=entry.variant.name,
-            framework=entry.variant.framework,
-            libfuzzer=experiment.settings_of(entry).given(),
-            differences=in_order(experiment.variant_of(entry).differences),
-            trials=entry.trials,
-        )
-        for entry in experiment.variants
-    }
+    variants = {}
+    for entry in experiment.variants:
+        before = earlier.variants.get(entry.label) if earlier else None
+        parts = {}
+        for role, part in _parts(experiment, entry):
+            known_hashes = before.parts[role].files if before and role in before.parts else {}
+            # The bytes of a seed are data, so other line ends make it another seed.
+            files = as_hashed(dict(part.files), {} if role == "corpus" else known_hashes)
+            sources[part_folder(entry.label, role)] = files
+            parts[role] = StoredPart(main=part.main, files=hashes(files))
+        variants[entry.label] = _describe_variant(experiment, entry, parts)
+    named = {*experiment.engines, *(name for it in variants.values() for name in it.options)}
+    named |= {role.partition(".")[0] for it in variants.values() for role in it.parts}
+    packages = {name: it for name, it in plugins.engines().packages.items() if name in named}
     config = StoredConfig(
         name=experiment.name,
         profile=experiment.profile,
@@ -82,6 +98,7 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
         seed=experiment.seed,
         sanitizer=experiment.sanitizer,
         engines=experiment.engines,
+        engine_packages=packages,
         hang_limit_seconds=experiment.hang_limit_seconds,
         memory_limit_mb=experiment.memory_limit_mb,
         give_up_after=experiment.give_up_after,
@@ -94,9 +111,38 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
 
 def _describe(source: Source, files: Files) -> StoredSource:
     main = next(iter(files)) if source.path else None
-    if isinstance(source, RuleBookSource):
-        return StoredSource(main=main, files=hashes(files), entry=source.entry)
-    return StoredSource(main=main, files=hashes(files), spec=source.spec)
+    settings = source_settings(source)
+    return StoredSource(
+        main=main, files=hashes(files), entry=settings.get("entry"), spec=settings.get("spec")
+    )
+
+
+def _parts(experiment: Experiment, entry: VariantEntry) -> Iterator[tuple[str, UserFiles]]:
+    """Each of the user's files that the entry's trials depend on, with its role."""
+    values = {role: getattr(entry.variant, role) for role in PART_ROLES}
+    for engine, options in experiment.options_of(entry).items():
+        values |= {f"{engine}.{name}": value for name, value in options.items()}
+    return ((role, value) for role, value in values.items() if isinstance(value, UserFiles))
+
+
+def _describe_variant(
+    experiment: Experiment, entry: VariantEntry, parts: dict[str, StoredPart]
+) -> StoredVariant:
+    options = {
+        engine: {name: it for name, it in values.items() if not isinstance(it, UserFiles)}
+        for engine, values in experiment.options_of(entry).items()
+    }
+    return StoredVariant(
+        variant=entry.variant.name,
+        framework=entry.variant.framework,
+        package=plugins.variants().packages.get(entry.variant.name),
+        libfuzzer=options.pop("libfuzzer", {}),
+        options={engine: values for engine, values in options.items() if values},
+        parts=parts,
+        differences=in_order(experiment.variant_of(entry).differences),
+        switches=dict(entry.switches),
+        trials=entry.trials,
+    )
 
 
 def keep_described(
@@ -115,7 +161,12 @@ def keep_described(
             sources = {**game.sources, framework: source.model_copy(update=dropped)}
             game = game.model_copy(update={"sources": sources})
         games[name] = game
-    return new.model_copy(update={"games": games, "variants": variants})
+    with_rows = {key.engine for key in keys}
+    packages = {name: it for name, it in old.engine_packages.items() if name in with_rows}
+    packages |= new.engine_packages
+    return new.model_copy(
+        update={"games": games, "variants": variants, "engine_packages": packages}
+    )
 
 
 def keep_copies(folder: Path, files: Files) -> None:

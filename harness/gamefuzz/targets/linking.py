@@ -4,18 +4,26 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import CXX, Command, Recipe
 from gamefuzz.engines import Engine
 from gamefuzz.errors import InputError
-from gamefuzz.model.games import Game, RuleBookSource, Source
+from gamefuzz.model.games import Framework, Game, Source
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.objects import runtime_link_flags, runtime_recipe
-from gamefuzz.targets.openspiel import program as openspiel
+from gamefuzz.model.variants import Variant
+from gamefuzz.runtime.recipes import runtime_link_flags, runtime_recipe
+from gamefuzz.runtime.user_parts import compile_parts
+from gamefuzz.targets.kind import TargetKind
+from gamefuzz.targets.openspiel.kind import OpenSpiel
 from gamefuzz.targets.program import Notation, Program
-from gamefuzz.targets.rulebook import program as rulebook
-from gamefuzz.variants import Variant
+from gamefuzz.targets.rulebook.kind import RuleBook
+
+KINDS: dict[Framework, TargetKind[Any]] = {
+    Framework.RULEBOOK: RuleBook(),
+    Framework.OPENSPIEL: OpenSpiel(),
+}
 
 _BINARY = "target"
 # rlc emits position-dependent code. A binary from the image should need only glibc on the host.
@@ -34,13 +42,13 @@ class Target:
 
 
 def source_files(source: Source) -> dict[str, bytes]:
-    """The game's own files by relative path, its main file first. Needs no compiler.
+    """The game's own files by relative path, its main file first."""
+    return KINDS[source.framework].source_files(source)
 
-    Written into an empty folder, they build the same game with no include path.
-    """
-    if isinstance(source, RuleBookSource):
-        return rulebook.source_files(source)
-    return openspiel.source_files(source)
+
+def runtime_of(variant: Variant) -> Recipe:
+    """The recipe for the variant's runtime, which no game changes."""
+    return runtime_recipe(variant, KINDS[variant.framework].runtime_files(variant))
 
 
 def build_target(
@@ -53,7 +61,7 @@ def build_target(
     """Builds the target, or finds it in the cache. Safe to call from several threads."""
     sanitizer = variant.sanitizer(sanitizer)
     program = _program(cache, game, variant, sanitizer)
-    needs = (*program.objects, runtime_recipe(variant), *engine.objects)
+    needs = (*program.objects, runtime_of(variant), *compile_parts(cache, variant), *engine.objects)
     objects = [output for need in needs for output in need.outputs]
     flags = (
         *program.link_flags,
@@ -79,6 +87,4 @@ def _program(cache: BuildCache, game: Game, variant: Variant, sanitizer: Sanitiz
             f"{variant.name} needs an `{variant.framework}` implementation, "
             f"which {game.name} does not have"
         )
-    if isinstance(source, RuleBookSource):
-        return rulebook.program(cache, source, variant, sanitizer)
-    return openspiel.program(cache, source, variant, sanitizer)
+    return KINDS[variant.framework].program(cache, source, variant, sanitizer)

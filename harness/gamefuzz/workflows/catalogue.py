@@ -1,9 +1,9 @@
 """The names that a config or a command may use."""
 
+from gamefuzz import plugins
 from gamefuzz.config.loading import shipped_configs
-from gamefuzz.engines import ENGINES
 from gamefuzz.model.games import Framework, shipped_games
-from gamefuzz.variants import VARIANTS, Variant
+from gamefuzz.model.variants import Variant
 
 
 def list_names() -> dict[str, dict[str, str]]:
@@ -13,8 +13,10 @@ def list_names() -> dict[str, dict[str, str]]:
             name: ", ".join(framework for framework in Framework if game.source(framework))
             for name, game in shipped_games().items()
         },
-        "variants": {name: _describe(variant) for name, variant in VARIANTS.items()},
-        "engines": {name: engine.summary for name, engine in ENGINES.items()},
+        "variants": {
+            name: _describe(variant) for name, variant in plugins.variants().parts.items()
+        },
+        "engines": {name: engine.summary for name, engine in plugins.engines().parts.items()},
         "configs": {
             name: _opening_comment(path.read_text(encoding="utf-8"))
             for name, path in shipped_configs().items()

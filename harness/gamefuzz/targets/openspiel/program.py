@@ -12,12 +12,12 @@ from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.model.games import OpenSpielSource
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.variants import Variant
 from gamefuzz.paths import shipped
-from gamefuzz.runtime.objects import HEADERS
+from gamefuzz.runtime.recipes import HEADERS
 from gamefuzz.targets.openspiel import core, stock
 from gamefuzz.targets.openspiel.own import OwnGame, read_own_game
 from gamefuzz.targets.program import Program
-from gamefuzz.variants import Variant
 
 _DRIVER = "driver.cc"
 _OWN_FOLDER = "own-game"

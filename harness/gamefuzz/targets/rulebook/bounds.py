@@ -11,6 +11,7 @@ it at the first term that is false or that leaves a slot with no value:
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from gamefuzz.model.variants import Bounds
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook import shapes
 from gamefuzz.targets.rulebook.expressions import Expr
@@ -18,7 +19,6 @@ from gamefuzz.targets.rulebook.linear import Line, as_line
 from gamefuzz.targets.rulebook.model import Part, Statement
 from gamefuzz.targets.rulebook.paths import Literal, Path, normal_form
 from gamefuzz.targets.rulebook.types import BYTE, INT
-from gamefuzz.variants import Bounds
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}

@@ -1,6 +1,6 @@
 """Emits a variant's driver as RL source, to be appended to the game's main file.
 
-The functions that it declares with `ext fun` are in runtime/rulebook.c.
+The functions that it declares with `ext fun` are in c/rulebook.c.
 """
 
 import re
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gamefuzz.model.profiles import Difference
+from gamefuzz.model.variants import Bounds, Feedback, Variant
 from gamefuzz.targets.rulebook import bounds, shapes
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook.model import GameModel, Part, Statement
 from gamefuzz.targets.rulebook.pickers import Helpers, converted, indented, limits
 from gamefuzz.targets.rulebook.types import INT
-from gamefuzz.variants import Bounds, Feature, Variant
 
 _NARROWING = {
     "<": "below",
@@ -70,7 +70,7 @@ class _Emitter:
         self.helpers = Helpers()
         self._model = model
         self._variant = variant
-        self._observes = Feature.STATE in variant.features
+        self._observes = variant.feedback is Feedback.STATE
         self._game = str(model.state)
         self._parameter = f"{self.helpers.spelled(model.state.type)} {self._game}"
 

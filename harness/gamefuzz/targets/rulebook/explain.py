@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from gamefuzz.model.variants import Bounds, Variant
 from gamefuzz.targets.rulebook import bounds, shapes
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook.model import GameModel, Part, Statement
 from gamefuzz.targets.rulebook.types import INT
-from gamefuzz.variants import Bounds, Variant
 
 
 def describe(model: GameModel, variant: Variant) -> str:

@@ -11,6 +11,7 @@ from gamefuzz.errors import BuildError, InputError
 from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.variants import Variant
 from gamefuzz.targets.program import Program
 from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
 from gamefuzz.targets.rulebook.driver import emit_driver
@@ -19,9 +20,6 @@ from gamefuzz.targets.rulebook.model import GameModel, read_model
 from gamefuzz.targets.rulebook.notation import RuleBookNotation
 from gamefuzz.targets.rulebook.sources import source_files, with_real_paths
 from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
-from gamefuzz.variants import Variant
-
-__all__ = ["game_model", "program", "rlc_recipe", "source_files"]
 
 # These must follow -O2, which would otherwise turn the checks off.
 CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
+from gamefuzz import plugins
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.engines import ENGINES, Search
 from gamefuzz.errors import GamefuzzError
 from gamefuzz.execution.cores import core_count
 from gamefuzz.execution.progress import note, progress_bar
@@ -31,7 +31,7 @@ def prepare_targets(
         note(f"gamefuzz: {failure}")
     for cell, target in zip(cells, built, strict=True):
         if isinstance(target, Target):
-            flags = ENGINES[cell.engine].flags(Search(1, cell.libfuzzer.given()))
+            flags = plugins.engines().parts[cell.engine].flags(cell.search(1))
             store.add_target(cell, target, flags)
     return dict(zip(map(cell_key, cells), built, strict=True))
 
@@ -53,7 +53,9 @@ def build_cells(
 
     def build(cell: Cell) -> Target | GamefuzzError:
         try:
-            return build_target(cache, cell.game, cell.variant, ENGINES[cell.engine], sanitizer)
+            return build_target(
+                cache, cell.game, cell.variant, plugins.engines().parts[cell.engine], sanitizer
+            )
         except GamefuzzError as error:
             return error
 

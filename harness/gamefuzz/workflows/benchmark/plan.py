@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.engines.engine import MAX_SEED
+from gamefuzz.engines import MAX_SEED
 from gamefuzz.execution.verdict import Reason, one_line
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 

@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.engines import Search
 from gamefuzz.execution.replay import trace_input
-from gamefuzz.execution.supervisor import Job, Limits, Observation, supervise
+from gamefuzz.execution.supervisor import Job, Observation, supervise
 from gamefuzz.execution.timeouts import timeout_remark
 from gamefuzz.execution.verdict import Verdict, judge
 from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.limits import Limits
 from gamefuzz.model.profiles import Difference, in_order
 from gamefuzz.runtime.record import Record
 from gamefuzz.storage.machine import cpu_model
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 from gamefuzz.targets.linking import Target
 from gamefuzz.targets.program import PlainNotation
-from gamefuzz.variants import Feature
 from gamefuzz.workflows.benchmark.plan import Trial, trial_seed
 
 _RUNAWAY_TRACE_SECONDS = 0.25
@@ -71,15 +70,16 @@ def run_trial(
 
 
 def order_for(trial: Trial, target: Target, experiment: Experiment) -> Order:
-    search = Search(trial_seed(experiment.seed, trial.key), trial.cell.libfuzzer.given())
+    search = trial.cell.search(trial_seed(experiment.seed, trial.key))
     limits = Limits(
         experiment.cap_seconds, experiment.hang_limit_seconds, experiment.memory_limit_mb
     )
     job = Job(target.binary, trial.cell.engine, search, trial.depth, limits)
     variant = trial.cell.variant
     times_process = Difference.PROCESS_TIME in variant.differences
-    outlasts_input = Feature.FINISH in variant.features
-    return Order(trial.key, job, target.sha256, not variant.stock, times_process, outlasts_input)
+    return Order(
+        trial.key, job, target.sha256, not variant.stock, times_process, variant.outlasts_input
+    )
 
 
 def measure(order: Order, cancelled: Callable[[], bool] = lambda: False) -> Measurement | None:

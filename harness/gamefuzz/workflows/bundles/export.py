@@ -19,7 +19,7 @@ from gamefuzz.storage.findings import INPUT_SUFFIX, SourceLink, read_stored_find
 from gamefuzz.storage.journal import JOURNAL, encode_row, read_rows
 from gamefuzz.storage.manifest import MANIFEST, Manifest, load_manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
-from gamefuzz.storage.snapshot import as_hashed, driver_folder, source_folder
+from gamefuzz.storage.snapshot import as_hashed, driver_folder, part_folder, source_folder
 from gamefuzz.storage.table import TABLE, encode_table
 from gamefuzz.storage.versioned import encode_model
 from gamefuzz.workflows.bundles.layout import inside
@@ -61,6 +61,9 @@ def export_results(folder: Path, out: Path) -> Manifest:
     for name, game in manifest.config.games.items():
         for framework, source in game.sources.items():
             _copy_checked(folder, out, source_folder(name, framework), source.files)
+    for label, entry in manifest.config.variants.items():
+        for role, part in entry.parts.items():
+            _copy_checked(folder, out, part_folder(label, role), part.files)
     for target in manifest.targets:
         _copy_checked(folder, out, driver_folder(target.game, target.variant), target.driver)
     with scratch_folder() as unpacked:

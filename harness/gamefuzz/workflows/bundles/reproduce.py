@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
+from gamefuzz import plugins
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.engines import ENGINES
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.model.findings import FindingKind
@@ -19,7 +19,6 @@ from gamefuzz.storage.findings import load_finding
 from gamefuzz.storage.manifest import Manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.targets.linking import Target
-from gamefuzz.variants import VARIANTS
 from gamefuzz.workflows.benchmark.building import build_cells
 from gamefuzz.workflows.benchmark.plan import CellKey, cell_key
 from gamefuzz.workflows.benchmark.single import run_trial
@@ -70,10 +69,11 @@ def can_replay(row: TrialRow) -> bool:
 def revised_targets(manifest: Manifest) -> set[CellKey]:
     """The targets whose variant now turns the same input into other moves."""
     entries = manifest.config.variants
+    known = plugins.variants().parts
     now = {
-        label: VARIANTS[entry.variant].revision
+        label: known[entry.variant].revision
         for label, entry in entries.items()
-        if entry.variant in VARIANTS
+        if entry.variant in known
     }
     return {it.key for it in manifest.targets if now.get(it.variant, it.revision) != it.revision}
 
@@ -114,7 +114,7 @@ def choose_reruns(rows: Iterable[TrialRow], count: int) -> list[TrialRow]:
     A timeout's exec count depends on the machine's speed, so it cannot be compared. Nor can
     that of an engine which steers by the clock.
     """
-    engines = {name for name, engine in ENGINES.items() if engine.repeatable}
+    engines = {name for name, engine in plugins.engines().parts.items() if engine.repeatable}
     found = [row for row in rows if row.outcome is Outcome.FOUND and row.engine in engines]
     found.sort(key=lambda row: row.key)
     random.Random(0).shuffle(found)

@@ -1,21 +1,28 @@
 """From a manifest back to something that can run, on the sources kept beside it."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 
+from gamefuzz import plugins
 from gamefuzz.config.experiment import (
     Experiment,
     GameEntry,
-    LibFuzzerSettings,
     VariantEntry,
 )
 from gamefuzz.config.names import find_engine, find_variant
 from gamefuzz.errors import InputError
-from gamefuzz.model.games import Framework, Game, OpenSpielSource, RuleBookSource
+from gamefuzz.model.games import (
+    Game,
+    make_source,
+    source_keys,
+)
 from gamefuzz.model.profiles import Switches
-from gamefuzz.storage.manifest import StoredConfig, StoredGame
-from gamefuzz.storage.snapshot import source_folder
+from gamefuzz.model.variants import OptionValue, UserFiles
+from gamefuzz.storage.manifest import StoredConfig, StoredGame, StoredVariant
+from gamefuzz.storage.snapshot import part_folder, source_folder
 from gamefuzz.workflows.bundles.layout import RESULTS, inside
 
 
@@ -37,7 +44,7 @@ def config_text(config: StoredConfig) -> str:
             _given(
                 use=it.variant,
                 label=label,
-                libfuzzer=it.libfuzzer or None,
+                **_part_keys(label, it),
                 differences=_switch_keys(config.switches_of(label)),
                 trials=it.trials,
             )
@@ -61,6 +68,28 @@ def _switch_keys(switches: Switches) -> dict[str, bool] | None:
     return {difference.value: is_on for difference, is_on in switches} or None
 
 
+def _part_keys(label: str, entry: StoredVariant) -> dict[str, object]:
+    """An entry's engine options and its files, as a config writes them."""
+    options = {engine: dict(values) for engine, values in entry.engine_options.items()}
+    paths = {}
+    for role, part in entry.parts.items():
+        folder = f"{RESULTS}/{part_folder(label, role)}"
+        engine, _, option = role.partition(".")
+        if option:
+            options.setdefault(engine, {})[option] = f"{folder}/{part.main}"
+        else:
+            paths[role] = folder if role == "corpus" else f"{folder}/{part.main}"
+    return {**paths, **options}
+
+
+def missing_plugins(config: StoredConfig) -> list[str]:
+    """The plug-ins, as requirements, whose variants or engines are in the config but not here."""
+    variants, engines = plugins.variants().parts, plugins.engines().parts
+    missing = {it.package for it in config.variants.values() if it.variant not in variants}
+    missing |= {package for name, package in config.engine_packages.items() if name not in engines}
+    return sorted(filter(None, missing))
+
+
 def _game_keys(name: str, game: StoredGame) -> dict[str, object]:
     keys: dict[str, object] = {}
     for framework, source in game.sources.items():
@@ -82,7 +111,7 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
             GameEntry(_game(name, game, results), game.depths, game.trials)
             for name, game in config.games.items()
         ),
-        variants=tuple(_variant(label, config) for label in config.variants),
+        variants=tuple(_variant(label, config, results) for label in config.variants),
         cap_seconds=config.cap_seconds,
         seed=config.seed,
         sanitizer=config.sanitizer,
@@ -96,28 +125,36 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
     )
 
 
-def _variant(label: str, config: StoredConfig) -> VariantEntry:
+def _variant(label: str, config: StoredConfig, results: Path) -> VariantEntry:
     entry = config.variants[label]
+    options: dict[str, dict[str, OptionValue]] = {
+        engine: dict(values) for engine, values in entry.engine_options.items()
+    }
+    parts: dict[str, Any] = {}
+    for role, part in entry.parts.items():
+        folder = part_folder(label, role)
+        files = tuple((it, inside(results, f"{folder}/{it}").read_bytes()) for it in part.files)
+        engine, _, option = role.partition(".")
+        holder = options.setdefault(engine, {}) if option else parts
+        holder[option or role] = UserFiles(results / folder, files)
     try:
-        settings = LibFuzzerSettings(**entry.libfuzzer)
-        variant, switches = find_variant(entry.variant), config.switches_of(label)
-        return VariantEntry(label, variant, settings, entry.trials, switches)
+        for engine, values in options.items():
+            if values.keys() - find_engine(engine).options.keys():
+                raise InputError("an option is unknown")
+        variant = replace(find_variant(entry.variant), options=options, **parts)
     except (InputError, TypeError):
         raise InputError(
             f"this gamefuzz cannot build {entry.variant} as the bundle describes it; "
             "install the copy of gamefuzz that is in the bundle"
         ) from None
+    return VariantEntry(label, variant, entry.trials, config.switches_of(label))
 
 
 def _game(name: str, game: StoredGame, results: Path) -> Game:
-    mains = {
-        framework: inside(results, f"{source_folder(name, framework)}/{source.main}")
-        for framework, source in game.sources.items()
-        if source.main
-    }
-    rl, openspiel = game.sources.get(Framework.RULEBOOK), game.sources.get(Framework.OPENSPIEL)
-    return Game(
-        name,
-        RuleBookSource(mains[Framework.RULEBOOK], entry=rl.entry) if rl and rl.main else None,
-        OpenSpielSource(mains.get(Framework.OPENSPIEL), openspiel.spec) if openspiel else None,
-    )
+    sources = []
+    for framework, it in game.sources.items():
+        main = inside(results, f"{source_folder(name, framework)}/{it.main}") if it.main else None
+        if not (main or (it.spec and "spec" in source_keys(framework))):
+            raise InputError(f"the manifest names no source for {name}")
+        sources.append(make_source(framework, main, entry=it.entry, spec=it.spec))
+    return Game.of(name, sources)

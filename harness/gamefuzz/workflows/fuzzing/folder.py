@@ -7,8 +7,8 @@ from pathlib import Path
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
 from gamefuzz.model.findings import Finding
+from gamefuzz.model.variants import Variant
 from gamefuzz.storage.findings import read_stored_finding, save_finding
-from gamefuzz.variants import Variant
 
 
 class HuntFolder:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from gamefuzz.config.names import find_variant
 from gamefuzz.config.values import parse_duration, parse_integer, parse_megabytes
-from gamefuzz.engines.engine import MAX_SEED
+from gamefuzz.engines import MAX_SEED
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import Framework, Game, Source
-from gamefuzz.variants import HUNTERS, VARIANTS, Variant
+from gamefuzz.model.variants import Variant
+from gamefuzz.variants import HUNTERS, VARIANTS
 from gamefuzz.workflows.fuzzing.player import MoveLimits
 
 DEFAULT_LIMITS = MoveLimits(hang_seconds=5, memory_mb=2048)

@@ -10,10 +10,10 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Framework, Game, RuleBookSource, Source
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.objects import runtime_recipe
-from gamefuzz.targets.linking import Target, build_target
+from gamefuzz.model.variants import Variant
+from gamefuzz.targets.linking import Target, build_target, runtime_of
 from gamefuzz.targets.rulebook.program import game_model
-from gamefuzz.variants import PLAYERS, VARIANTS, Variant
+from gamefuzz.variants import PLAYERS, VARIANTS
 from gamefuzz.workflows.fuzzing.places import Atlas
 from gamefuzz.workflows.fuzzing.player import Player
 
@@ -51,7 +51,7 @@ class Quarry:
         with ThreadPoolExecutor(len(variants), thread_name_prefix="build") as threads:
             try:
                 for variant in variants:  # A head start. A failure comes up again in the target.
-                    threads.submit(self.cache.make, runtime_recipe(variant))
+                    threads.submit(self.cache.make, runtime_of(variant))
                 if isinstance(self.source, RuleBookSource):
                     game_model(self.cache, self.source)  # Or each thread would read the dump.
                 target, _ = threads.map(self.target, variants)

@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.supervisor import Job, Limits, supervise
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import Reason, judge
 from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Record
 from gamefuzz.workflows.fuzzing.player import MoveLimits
 from gamefuzz.workflows.fuzzing.stall import Stall

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from gamefuzz.engines.engine import MAX_SEED, Search
+from gamefuzz.engines import MAX_SEED, Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.execution.supervisor import Job
@@ -91,7 +91,7 @@ class Session:
 
     def _job(self) -> Job:
         seed = self._seeds.randint(1, MAX_SEED)
-        settings = _ENGINE_SETTINGS | dict(self._options.variant.libfuzzer)
+        settings = _ENGINE_SETTINGS | dict(self._options.variant.options.get("libfuzzer", {}))
         asked = Search(seed, settings, self._folder.corpus, verbose=True)
         limits = supervisor_limits(self._options.limits)
         return Job(self._target.binary, LIBFUZZER.name, asked, self._quarry.depth, limits, True)

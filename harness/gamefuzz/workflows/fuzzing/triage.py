@@ -8,7 +8,7 @@ from enum import Enum
 from gamefuzz.errors import InputError
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Framework
-from gamefuzz.variants import Variant
+from gamefuzz.model.variants import Variant
 from gamefuzz.workflows.fuzzing.player import MoveLimits, Player, Playout
 from gamefuzz.workflows.fuzzing.quarry import Quarry
 from gamefuzz.workflows.fuzzing.search import Alarm

@@ -22,6 +22,7 @@ from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.model.findings import Finding
 from gamefuzz.model.games import Framework, RuleBookSource
+from gamefuzz.model.limits import Limits
 from gamefuzz.report.page import check_folder
 from gamefuzz.report.strategies import StrategiesReport, write_strategies_report
 from gamefuzz.storage import campaigns as stored
@@ -37,7 +38,7 @@ from gamefuzz.workflows.strategies.store import Store, holds_own, open_store
 from gamefuzz.workflows.strategies.strategies import STRATEGIES
 from gamefuzz.workflows.strategies.taint import Bug, Verdict
 from gamefuzz.workflows.strategies.target import TracedTarget, build_traced
-from gamefuzz.workflows.strategies.tracer import Limits, Tracer
+from gamefuzz.workflows.strategies.tracer import Tracer
 
 GIVEN_MIX = "given mix"
 _DIGITS = 6
@@ -164,7 +165,7 @@ def _campaign(
     settings, phases = store.manifest.settings, store.manifest.players[key.player]
     seed = trial_seed(settings.seed, TrialKey(key.game, key.player, "taint", key.depth, key.trial))
     plan = Plan(phases, settings.messages, settings.max_moves, game.template, seed)
-    limits = Limits(settings.hang_limit, settings.memory_limit)
+    limits = Limits(None, settings.hang_limit, settings.memory_limit)
     start = time.monotonic()
     with Tracer(game.target, key.depth, limits, cancelled) as tracer:
         try:

@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamefuzz import runtime
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import CC, OPTIMISATION, RLC_LIB, WARNINGS, Recipe
 from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.runtime.recipes import c_files
+from gamefuzz.targets.rulebook.kind import C_FILES
 from gamefuzz.targets.rulebook.llvm import portable_ir
-from gamefuzz.targets.rulebook.program import CHECKS, game_model, program, rlc_recipe, source_files
+from gamefuzz.targets.rulebook.program import CHECKS, game_model, program, rlc_recipe
+from gamefuzz.targets.rulebook.sources import source_files
 from gamefuzz.variants import VARIANTS
 from gamefuzz.workflows.strategies.instrument import Site, instrument
 from gamefuzz.workflows.strategies.messages import Grammar
 
 _OWN = Path(__file__).with_name("c")
-_SHARED = Path(runtime.__file__).parent
 _SHARED_SOURCES = ("ranges.c", "solving.c", "terms.c", "integers.c")
 _BINARY = "traced"
 _QUIET = "-Wno-override-module"
@@ -67,8 +68,10 @@ def build_traced(cache: BuildCache, source: RuleBookSource) -> TracedTarget:
 
 
 def _tracer_recipe() -> Recipe:
-    shared = [*_SHARED.glob("*.h"), *(_SHARED / name for name in _SHARED_SOURCES)]
-    files = {path.name: path.read_bytes() for path in (*shared, *_OWN.glob("*.[ch]"))}
+    shared = {
+        name: it for name, it in C_FILES.items() if name in _SHARED_SOURCES or name[-1] == "h"
+    }
+    files = {**c_files(pattern="*.h"), **shared, **c_files(_OWN)}
     sources = sorted(name for name in files if name.endswith(".c"))
     flags = ("-std=c2x", "-D_GNU_SOURCE", "-DGF_EXACT=1", "-fPIE", OPTIMISATION, *WARNINGS)
     command = (CC, *flags, "-r", *sources, "-o", "tracer.o")

@@ -7,13 +7,13 @@ import tempfile
 from array import array
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Self
 
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution.cores import fixed_addresses
 from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.limits import Limits
 from gamefuzz.workflows.strategies.messages import Message, Move
 from gamefuzz.workflows.strategies.taint import Backtrace, Bug, Leaves, Traced, Verdict
 from gamefuzz.workflows.strategies.target import TracedTarget
@@ -45,12 +45,6 @@ class _Task(IntEnum):
 
 class Cancelled(Exception):
     """The caller no longer wants the answer."""
-
-
-@dataclass(frozen=True)
-class Limits:
-    hang_seconds: float
-    memory_mb: int
 
 
 def _words(*numbers: int) -> bytes:

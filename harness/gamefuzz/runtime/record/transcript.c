@@ -4,19 +4,21 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "attempt.h"
 #include "driver.h"
 
 static int transcript_file = -1;
 static char unwritten[1 << 16];
 static size_t unwritten_size;
+static void (*before_close)(void);
 static char *script_rest;
 static const char *script_line;
 
-void transcript_open(const char *path) {
+bool transcript_open(const char *path) {
   transcript_file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  if (transcript_file < 0) gf_refuse("cannot create the transcript");
+  return transcript_file >= 0;
 }
+
+void transcript_before_close(void (*write_last_line)(void)) { before_close = write_last_line; }
 
 bool gf_tracing(void) { return transcript_file >= 0; }
 
@@ -44,7 +46,7 @@ void gf_describe(const char *move) { transcript_write('?', move); }
 
 void transcript_close(void) {
   if (!gf_tracing()) return;
-  if (gf_describe_unfinished) gf_describe_unfinished();
+  if (before_close) before_close();
   put('\n');
   transcript_write('.', "");
   flush_transcript();

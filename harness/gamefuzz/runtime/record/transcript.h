@@ -10,8 +10,12 @@
 
 #include <stdbool.h>
 
-void transcript_open(const char *path);
+/* Returns false if the file cannot be created. */
+bool transcript_open(const char *path);
 void transcript_write(char mark, const char *text);
+
+/* Lets a driver write down the move that it was still choosing at the ending. */
+void transcript_before_close(void (*write_last_line)(void));
 
 /* Safe in a signal handler. */
 void transcript_close(void);

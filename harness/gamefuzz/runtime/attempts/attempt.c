@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "driver.h"
+#include "enumeration.h"
 #include "input.h"
 #include "record.h"
-#include "search.h"
 #include "transcript.h"
 
 /* Forced moves take no input, so a game that forces them for ever is left after this many. */
@@ -21,7 +21,7 @@ static struct {
   bool retrying, probing;
 } game;
 
-static struct Search search;
+static struct Enumeration tries;
 
 void attempts_start(const uint8_t *data, size_t size) {
   memset(&game, 0, sizeof game);
@@ -61,26 +61,26 @@ bool gf_attempt(void) {
   if (script_is_open()) return settle() && script_advance() && begin(false);
   /* An exact variant answers a rejection by trying other moves, at no cost in input. */
   if (GF_EXACT && rejected) {
-    if (!game.retrying) search_shuffle(&search, input_seed(), input_is_made_up());
-    if (search_step(&search)) return begin(true);
+    if (!game.retrying) enumeration_shuffle(&tries, input_seed(), input_is_made_up());
+    if (enumeration_step(&tries)) return begin(true);
   }
-  bool stuck = GF_EXACT && rejected && !search.incomplete;
+  bool stuck = GF_EXACT && rejected && !tries.incomplete;
   if (!settle() || stuck || !input_next_attempt(rejected)) return false;
   game.bits_before = input_position();
-  if (GF_EXACT) search_reset(&search);
+  if (GF_EXACT) enumeration_reset(&tries);
   return begin(false);
 }
 
 bool attempt_probe(void) {
   if (!game.probing) {
     game.probing = true;
-    search_reset(&search);
+    enumeration_reset(&tries);
     return begin(true);
   }
   gf_record->in_driver = 0;
   if (game.fate == FATE_MOVED) return false;
-  if (search_step(&search)) return begin(true);
-  if (search.incomplete) return false;
+  if (enumeration_step(&tries)) return begin(true);
+  if (tries.incomplete) return false;
   gf_dead_end("the game is not over, yet it has no legal move");
 }
 
@@ -88,17 +88,17 @@ uint64_t attempt_pick(uint64_t last) {
   uint64_t value = 0;
   if (game.fate != FATE_OPEN) return 0;
   if (game.retrying) {
-    input_note_pick(last, value = search_pick(&search, last));
+    input_note_pick(last, value = enumeration_pick(&tries, last));
     return value;
   }
   if (!input_pick(last, &value)) game.fate = FATE_NO_INPUT;
-  if (GF_EXACT) search_note(&search, last, value);
+  if (GF_EXACT) enumeration_note(&tries, last, value);
   return value;
 }
 
 uint64_t attempt_sample(uint64_t last) {
   uint64_t value = attempt_pick(last);
-  search_hold(&search);
+  enumeration_hold(&tries);
   attempt_is_open_ended();
   return value;
 }
@@ -118,7 +118,7 @@ void attempt_unavailable(void) {
   if (game.fate != FATE_NO_INPUT) game.fate = FATE_UNAVAILABLE;
 }
 
-void attempt_is_open_ended(void) { search.incomplete = true; }
+void attempt_is_open_ended(void) { tries.incomplete = true; }
 
 int64_t gf_pick(int64_t low, int64_t high) {
   if (low > high) attempt_fail();
@@ -129,11 +129,11 @@ int64_t gf_pick_raw(void) {
   uint64_t value = 0;
   if (game.fate != FATE_OPEN) return 0;
   if (game.retrying) {
-    input_note_raw(value = search_pick(&search, UINT64_MAX));
+    input_note_raw(value = enumeration_pick(&tries, UINT64_MAX));
     return value;
   }
   if (!input_raw(&value)) game.fate = FATE_NO_INPUT;
-  if (GF_EXACT) search_note(&search, UINT64_MAX, value);
+  if (GF_EXACT) enumeration_note(&tries, UINT64_MAX, value);
   return value;
 }
 

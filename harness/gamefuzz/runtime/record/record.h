@@ -1,4 +1,4 @@
-/* The record of a trial, shared with the harness through a file. record.py reads this layout. */
+/* The record of a trial, shared with the harness through a file. __init__.py reads this layout. */
 #ifndef GAMEFUZZ_RECORD_H_
 #define GAMEFUZZ_RECORD_H_
 

@@ -1,38 +1,41 @@
-#include "tape.h"
+#include "move_decoder.h"
 
 #include "bits.h"
 #include "input.h"
 #include "random.h"
 
 enum { MOST_REJECTIONS_IN_A_ROW = 4 };
+enum { UNWEIGHTED_ONE_IN = 4 }; /* With `swarm`, the inputs that still weigh all actions alike. */
 
-static uint8_t tape_bytes[TAPE_BYTES + 16];
-static uint16_t tape_starts[TAPE_BYTES + 1];
-static struct Tape tape = {.bytes = tape_bytes, .starts = tape_starts};
+static uint8_t log_bytes[LOG_BYTES + 16];
+static uint16_t log_starts[LOG_BYTES + 1];
+struct MoveLog move_log = {.bytes = log_bytes, .starts = log_starts};
 
-bool tape_has_raw_picks;
+bool has_raw_picks;
 
 static struct {
   struct Bits given;
   size_t attempt_start; /* In bits of the input, as if it went on for ever. */
-  size_t written;       /* In bits of the tape. */
+  size_t written;       /* In bits of the log. */
   uint64_t random, swarm;
-  int64_t allowance, cost;
+  int64_t allowance;
   int rejections, favoured;
-  bool tape_is_full;
+  bool log_is_full;
 } play;
 
 void input_open(const uint8_t *data, size_t size) {
   memset(&play, 0, sizeof play);
-  tape.hash = play.random = hash_bytes(data, size);
-  tape.attempts = tape.frontier = 0;
+  move_log.hash = play.random = hash_bytes(data, size);
+  move_log.cost = move_log.attempts = move_log.frontier = 0;
   play.favoured = -1;
   /* An engine's first inputs are the same in every trial. With no game played from those, trials
    * stay independent. */
   if (size < HEADER_BYTES) return;
   unsigned level = data[0] - LEVEL_BYTE;
   if (GF_FINISH) play.allowance = INT64_C(1) << (level <= HIGHEST_LEVEL ? level : USUAL_LEVEL);
-  if (GF_SWARM && random_up_to(&play.random, 3)) play.swarm = random_next(&play.random);
+  if (GF_SWARM && random_up_to(&play.random, UNWEIGHTED_ONE_IN - 1)) {
+    play.swarm = random_next(&play.random);
+  }
   if (!GF_BLIND) play.given = (struct Bits){data + HEADER_BYTES, size - HEADER_BYTES, 0};
 }
 
@@ -42,47 +45,41 @@ static size_t whole_bytes(size_t bits) { return (bits + 7) / 8 * 8; }
 
 bool input_is_made_up(void) { return play.attempt_start >= play.given.size * 8; }
 
-/* Closes the attempt that is over on the tape. Doing so twice changes nothing. */
+/* Closes the attempt that is over in the log. Doing so twice changes nothing. */
 static void end_attempt(void) {
   play.given.position = play.attempt_start = whole_bytes(play.given.position);
   play.written = whole_bytes(play.written);
-  play.tape_is_full |= play.written > TAPE_BYTES * 8;
-  if (!play.tape_is_full && play.written / 8 > tape_starts[tape.attempts]) {
-    tape_starts[++tape.attempts] = play.written / 8;
+  play.log_is_full |= play.written > LOG_BYTES * 8;
+  if (!play.log_is_full && play.written / 8 > log_starts[move_log.attempts]) {
+    log_starts[++move_log.attempts] = play.written / 8;
   }
 }
 
 bool input_next_attempt(bool rejected) {
   end_attempt();
-  play.cost++;
+  move_log.cost++;
   /* With nothing to make up, the next pick ends the game, but forced moves are still played. */
   if (!input_is_made_up() || !GF_FINISH) return true;
   play.rejections = rejected ? play.rejections + 1 : 0;
   return play.allowance-- > 0 && play.rejections < MOST_REJECTIONS_IN_A_ROW;
 }
 
-void input_close(void) {
+void input_close(void) { end_attempt(); }
+
+int move_log_mark_frontier(void) {
   end_attempt();
-  mutator_learn(&tape, play.cost);
+  return play.log_is_full ? 0 : (move_log.frontier = move_log.attempts);
 }
 
-int tape_attempts(void) { return tape.attempts; }
-
-struct Landmark tape_mark_frontier(void) {
-  end_attempt();
-  if (play.tape_is_full) return (struct Landmark){tape.hash, 0};
-  return (struct Landmark){tape.hash, tape.frontier = tape.attempts};
-}
-
-void input_replace(void) { play.written = tape_starts[tape.attempts] * 8; }
+void input_replace(void) { play.written = log_starts[move_log.attempts] * 8; }
 
 uint64_t input_seed(void) { return random_next(&play.random); }
 
 /* Also clears the bits after those that it writes. */
 static void write_bits(unsigned width, uint64_t value) {
-  if (!GF_MOVES || play.tape_is_full) return;
-  if (play.written / 8 < TAPE_BYTES) {
-    uint8_t *first = tape_bytes + play.written / 8;
+  if (!GF_MOVES || play.log_is_full) return;
+  if (play.written / 8 < LOG_BYTES) {
+    uint8_t *first = log_bytes + play.written / 8;
     unsigned offset = play.written % 8;
     unsigned __int128 bits = (unsigned __int128)value << offset | (*first & ((1u << offset) - 1));
     memcpy(first, &bits, 9);
@@ -93,7 +90,7 @@ static void write_bits(unsigned width, uint64_t value) {
 void input_note_pick(uint64_t last, uint64_t value) { write_bits(bits_needed(last), value); }
 
 void input_note_raw(uint64_t value) {
-  tape_has_raw_picks = !GF_BLIND;
+  has_raw_picks = !GF_BLIND;
   play.written = whole_bytes(play.written);
   write_bits(64, value);
 }

@@ -72,7 +72,7 @@ static void choose(int64_t *result, int64_t statement) {
 
 /* A bound can fail only where the precondition would, for some arguments. This names them: after
  * the values picked so far come a semicolon, and a slot and a value for each slot narrowed. */
-void gf_describe_unfinished(void) {
+static void describe_unfinished(void) {
   if (!gf_record->in_driver || move.statement < 0) return;
   for (int slot = 0; slot < RANGE_SLOTS; slot++) {
     int64_t value;
@@ -82,6 +82,8 @@ void gf_describe_unfinished(void) {
   }
   transcript_write('!', move.line);
 }
+
+void gf_prepare(void) { transcript_before_close(describe_unfinished); }
 
 /* Attempts. */
 

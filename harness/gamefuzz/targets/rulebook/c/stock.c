@@ -1,5 +1,4 @@
-/* rlc-stock hands the whole input to rlc's standard library, and makes no picks. This file follows
- * input.c in the runtime's one translation unit, and takes the input from its `bits`.
+/* rlc-stock hands the whole input to rlc's standard library, and makes no picks.
  *
  * A transcript's lines are in the form that rulebook.c reads.
  */
@@ -9,6 +8,7 @@
 #include <string.h>
 
 #include "driver.h"
+#include "input.h"
 #include "transcript.h"
 
 /* The layout of RL's Vector<Byte>. RL passes it by reference, so it never frees the bytes. */
@@ -22,7 +22,9 @@ void rl_gf_trace__VectorTint8_tT(struct ByteVector *input);
 
 void rl_gf_play_(void) {
   if (script_is_open()) gf_refuse("this variant cannot play a list of moves");
-  struct ByteVector whole_input = {bits.bytes, bits.size, bits.size};
+  size_t size;
+  const uint8_t *bytes = input_whole(&size);
+  struct ByteVector whole_input = {bytes, size, size};
   if (gf_tracing()) {
     rl_gf_trace__VectorTint8_tT(&whole_input);
   } else {

@@ -1,5 +1,5 @@
-/* Where picks come from. input.c reads the input bit by bit, as the thesis does. tape.c, for the
- * variants with features, can also go on past its end. */
+/* Where picks come from. plain_input.c asks a decoder for each one. move_decoder.c reads whole
+ * moves, and can go on past the end of the input. */
 #ifndef GAMEFUZZ_INPUT_H_
 #define GAMEFUZZ_INPUT_H_
 
@@ -26,10 +26,13 @@ bool input_is_made_up(void);
 /* A seed for the repair of this attempt. The input decides it, and loses no bits to it. */
 uint64_t input_seed(void);
 
-/* Says that a search is trying another move in place of this attempt's, with these picks. */
+/* Says that an enumeration is trying another move in place of this attempt's, with these picks. */
 void input_replace(void);
 void input_note_pick(uint64_t last, uint64_t value);
 void input_note_raw(uint64_t value);
+
+/* The whole input, for a driver that decodes it by itself. Only plain_input.c has this. */
+const uint8_t *input_whole(size_t *size);
 
 /* The bits used so far. */
 size_t input_position(void);

@@ -24,17 +24,15 @@ void attempt_fail(void);
 /* Counts the attempt as a pick of an action that is not available. */
 void attempt_unavailable(void);
 
-/* One of the picks that make up a value from a huge domain. A search leaves it alone. */
+/* One of the picks that make up a value from a huge domain. An enumeration leaves it alone. */
 uint64_t attempt_sample(uint64_t last);
 
-/* Says that a pick samples its values rather than lists them, so no search of it is complete. */
+/* Says that a pick samples its values rather than lists them, so no enumeration of it is complete.
+ */
 void attempt_is_open_ended(void);
 
-/* Turns to searching the game's last state for a legal move, by more attempts that are never
+/* Turns to looking in the game's last state for a legal move, by more attempts that are never
  * applied. For a driver that cannot list legal moves, once gf_attempt has returned false. */
 bool attempt_probe(void);
-
-/* Optionally defined by a driver: writes down the move that it was choosing at the ending. */
-__attribute__((weak)) void gf_describe_unfinished(void);
 
 #endif
