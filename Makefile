@@ -7,7 +7,7 @@ export PYTHON
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$(PATH)
 
 BIN := .venv/bin
-C_SOURCES = $(shell find harness games tests benchmarks \
+C_SOURCES = $(shell find harness games examples tests benchmarks \
 	-name '*.c' -o -name '*.cc' -o -name '*.h')
 BENCHMARKS = $(filter-out benchmarks/_%,$(sort $(wildcard benchmarks/*.py)))
 
@@ -39,11 +39,12 @@ nightly: setup ## A dated run of configs/nightly.yaml, the regression gate and t
 strategies: setup ## Measure the taint-guided strategies' payoffs
 	$(BIN)/gamefuzz strategies "$(STRATEGIES)"
 
-lint: ## Style, formatting and types
+lint: ## Style, formatting, layers and types
 	@sh scripts/setup.sh python
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	@echo clang-format && $(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	$(BIN)/lint-imports --no-logo --no-cache
 	$(BIN)/mypy
 
 test: lint ## Lint, then every test

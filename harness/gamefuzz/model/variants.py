@@ -97,6 +97,8 @@ class Variant:
     bounds: Bounds = Bounds.NONE
     stock: bool = False
     """The framework's own fuzzer runs in place of a driver of ours."""
+    checks: frozenset[str] = frozenset()
+    """The names of the checks that the driver runs. A benchmark has none unless it asks."""
 
     decoder: MoveDecoder | UserFiles | None = None
     """How bytes become picks. None gives each pick as few bits as it needs."""

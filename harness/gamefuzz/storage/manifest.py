@@ -112,6 +112,12 @@ class StoredConfig(Stored):
     """By label, in the config's order."""
 
     @property
+    def packages(self) -> list[str]:
+        """The plug-ins, as requirements, that its variants and engines are from."""
+        of_variants = (entry.package for entry in self.variants.values() if entry.package)
+        return sorted({*of_variants, *self.engine_packages.values()})
+
+    @property
     def switches(self) -> Switches:
         """Where the whole experiment departs from its profile."""
         return switches_between(self.profile.differences, self.differences)

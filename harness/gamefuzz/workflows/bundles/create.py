@@ -72,6 +72,10 @@ def _top_files(manifest: Manifest) -> dict[str, bytes]:
         builder=manifest.toolchain.get("builder"),
         clang=manifest.toolchain.get("clang"),
     )
+    if packages := manifest.config.packages:
+        how_to += (
+            f"\nInstall these plug-ins too, which are not in this bundle: {', '.join(packages)}.\n"
+        )
     index = layout.Index(name=manifest.config.name, gamefuzz=version("gamefuzz"))
     return {
         layout.INDEX: encode_model(index),

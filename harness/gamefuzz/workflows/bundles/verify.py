@@ -16,6 +16,8 @@ from gamefuzz.storage.rows import TrialRow
 from gamefuzz.storage.versioned import decode_model
 from gamefuzz.workflows.bundles import layout, reproduce
 from gamefuzz.workflows.bundles.pack import files_under
+from gamefuzz.workflows.bundles.restore import missing_plugins
+from gamefuzz.workflows.bundles.runnable import config_mismatch
 from gamefuzz.workflows.bundles.seal import seal_is_intact
 from gamefuzz.workflows.bundles.unpack import unpack
 
@@ -87,11 +89,18 @@ def _verify(
 
     results = top / layout.RESULTS
     manifest, rows = load_manifest(results), read_rows(results).values()
+    notes = []
+    if missing := missing_plugins(manifest.config):
+        need = f"install its plug-ins beside gamefuzz: {', '.join(missing)}"
+        if replay or rerun:
+            raise InputError(f"to rebuild its targets, {need}")
+        notes.append(f"its {layout.CONFIG} was not checked; for that, and to run it again, {need}")
+    elif problem := config_mismatch(top, manifest.config, may_run_its_code=bool(replay or rerun)):
+        return Verification(sha256, files, (problem,))
     findings = [row for row in rows if row.finding] if replay else []
     replays = list(filter(reproduce.can_replay, findings))
     revised = reproduce.revised_targets(manifest)
     reruns = reproduce.choose_reruns((row for row in rows if row.key[:3] not in revised), rerun)
-    notes = []
     if revised and (replay or rerun):
         notes.append(
             f"this release has revised {', '.join(sorted({key[1] for key in revised}))}, whose "
