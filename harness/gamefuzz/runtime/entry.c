@@ -4,10 +4,13 @@
 #include <unistd.h>
 
 #include "attempt.h"
+#include "checks.h"
 #include "driver.h"
 #include "input.h"
+#include "known_failures.h"
 #include "move_mutator.h"
 #include "record.h"
+#include "stack.h"
 #include "transcript.h"
 
 #pragma weak gf_prepare
@@ -15,7 +18,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   record_input_starts(data, size);
   attempts_start(data, size);
-  gf_play();
+  checks_start(data, size);
+  stack_starts_at(__builtin_frame_address(0));
+  if (!known_failures_guard(gf_play)) gf_record->survived++;
   input_close();
   if (GF_MOVES) move_mutator_learn();
   record_input_ends();
@@ -39,8 +44,10 @@ static char *read_file(const char *path, size_t *size) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
   (void)argc, (void)argv;
   record_open();
-  if (gf_prepare) gf_prepare();
   const char *input = getenv("GAMEFUZZ_INPUT"), *script = getenv("GAMEFUZZ_SCRIPT");
+  /* No way of ending a replay may lose what the game has printed. */
+  if (input || script) setvbuf(stdout, NULL, _IONBF, 0);
+  if (gf_prepare) gf_prepare();
   if (!input && !script) return 0;
 
   const char *transcript = getenv("GAMEFUZZ_TRANSCRIPT");

@@ -10,7 +10,10 @@ from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, User
 
 _FOLDER = Path(__file__).parent
 _COMPILE = (CC, "-std=c17", "-D_GNU_SOURCE", OPTIMISATION, *WARNINGS)
-_COMMON = ("attempt.c", "entry.c", "record.c", "enumeration.c", "transcript.c")
+_COMMON = (
+    *("attempt.c", "entry.c", "record.c", "enumeration.c", "transcript.c"),
+    *("checks.c", "known_failures.c", "stack.c"),
+)
 _DIFFERENCES = (
     Difference.END_AT_ILLEGAL,
     Difference.UNREAD_TAIL,

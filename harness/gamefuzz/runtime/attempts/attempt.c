@@ -84,6 +84,16 @@ bool attempt_probe(void) {
   gf_dead_end("the game is not over, yet it has no legal move");
 }
 
+void attempt_list_moves(void) {
+  game.probing = false;
+  enumeration_reset(&tries);
+  begin(true);
+}
+
+bool attempt_list_next(void) { return enumeration_step(&tries) && begin(true); }
+
+bool attempt_list_is_whole(void) { return !tries.incomplete; }
+
 uint64_t attempt_pick(uint64_t last) {
   uint64_t value = 0;
   if (game.fate != FATE_OPEN) return 0;

@@ -35,4 +35,14 @@ void attempt_is_open_ended(void);
  * applied. For a driver that cannot list legal moves, once gf_attempt has returned false. */
 bool attempt_probe(void);
 
+/* Begins the first of a series of attempts that tries every move of a state. Unlike a probe's, they
+ * are applied, so the caller restores the state between them. */
+void attempt_list_moves(void);
+
+/* Begins the next of those attempts. False when there is none. */
+bool attempt_list_next(void);
+
+/* Whether the series left out no move. */
+bool attempt_list_is_whole(void);
+
 #endif

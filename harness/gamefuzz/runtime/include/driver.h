@@ -53,10 +53,30 @@ const char *gf_script_line(void);
 /* Whether to look for dead ends and broken invariants too. Off in a benchmark. */
 bool gf_hunting(void);
 
+/* Whether the harness has asked for a check. Its number, from 0 to 63, is its position among the
+ * checks of its kind of target. */
+bool gf_check_enabled(int number);
+
+/* Records that a check had something to test in this game. */
+void gf_check_ran(int number);
+
+/* Whether to run a costly check now. While fuzzing this is true for one call in `one_in`, and the
+ * input alone decides which. It is always true when moves are being written down. */
+bool gf_sampled(uint64_t one_in);
+
+/* Whether the harness wants the state in which a script leaves the game, through gf_show_state. */
+bool gf_wants_state(void);
+void gf_show_state(const char *text);
+
+/* Records something that is no finding. Equal texts count once, and only a few are kept. */
+void gf_warn(const char *text);
+
 /* These end the process and record why. */
 __attribute__((noreturn)) void gf_failed_assertion(const char *message);
 __attribute__((noreturn)) void gf_broken_invariant(const char *message);
 __attribute__((noreturn)) void gf_dead_end(const char *message);
+/* Two implementations of one game disagree. */
+__attribute__((noreturn)) void gf_diverged(const char *message);
 /* The game cannot be fuzzed as asked. Never a finding. */
 __attribute__((noreturn)) void gf_refuse(const char *message);
 

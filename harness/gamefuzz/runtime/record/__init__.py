@@ -3,14 +3,43 @@
 The target updates it in place, so it can be read while the target runs and however it died.
 """
 
-import struct
+import ctypes
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
-_MESSAGE_BYTES = 1024
-_ACTION_SLOTS = 1024
-_HEADER = struct.Struct(f"<14q{_MESSAGE_BYTES}s{_ACTION_SLOTS}s")
+MOST_CHECKS = 64
+_COUNTS = (
+    *("pid", "started_ns", "ended_ns", "execs", "moves", "unavailable_picks", "illegal_picks"),
+    *("longest_game", "longest_game_bytes", "peak_rss_kb", "survived"),
+)
+
+
+class _Warning(ctypes.Structure):
+    _fields_ = (
+        ("moves", ctypes.c_int64),
+        ("input_size", ctypes.c_int64),
+        ("text", ctypes.c_char * 512),
+        ("input", ctypes.c_uint8 * 4096),
+    )
+
+
+class _Header(ctypes.Structure):
+    _fields_ = (
+        *((name, ctypes.c_int64) for name in ("ending", *_COUNTS, "in_input", "in_driver")),
+        *((name, ctypes.c_int64) for name in ("input_size", "has_state", "warning_count")),
+        ("checks_run", ctypes.c_uint64),
+        ("signature", ctypes.c_uint64),
+        ("message", ctypes.c_char * 1024),
+        ("actions_played", ctypes.c_uint8 * 1024),
+        ("stack", ctypes.c_uint64 * 128),
+        ("state", ctypes.c_char * 16384),
+        ("warnings", _Warning * 8),
+    )
+
+
+_HEADER_BYTES = ctypes.sizeof(_Header)
 
 
 class Ending(IntEnum):
@@ -29,6 +58,19 @@ class Ending(IntEnum):
     INVARIANT = 8
     REFUSED = 9
     """The driver could not start the game. Never a finding."""
+    DIVERGENCE = 10
+    """Two implementations of the game disagreed."""
+
+
+@dataclass(frozen=True)
+class TargetWarning:
+    """Something that a driver noticed and that is no finding, with the shortest game to show it."""
+
+    text: str
+    moves: int
+    """How many moves of that game had been played."""
+    input: bytes | None
+    """The input of that game. None for a script, and for an input too long to keep."""
 
 
 @dataclass(frozen=True)
@@ -60,44 +102,65 @@ class Record:
     """For an RL game, the indices of the actions played at least once."""
     input: bytes
     """The input that ran last. It is whole whenever `in_input` is true."""
+    checks_run: frozenset[int]
+    """The numbers of the checks that had something to test at least once."""
+    warnings: tuple[TargetWarning, ...]
+    state: str | None
+    """The state at the end of a script, if it was asked for and the driver could show it."""
+    stack: tuple[int, ...]
+    """In a replay, the binary's code addresses on the call stack at the ending, innermost first."""
+    signature: int
+    """What to add to `known_failures` for this binary to survive this failure; 0 if it cannot."""
+    survived: int
+    """The games that ended in a known failure. Each leaks what it had allocated."""
 
 
 def create_record(path: Path, max_input_bytes: int) -> None:
     """Writes a blank record, with room for the longest input that the engine may try."""
     # Real zeros rather than a hole, so that a full disk fails here and not in the target.
-    path.write_bytes(bytes(_HEADER.size + max_input_bytes))
+    path.write_bytes(bytes(_HEADER_BYTES + max_input_bytes))
 
 
 def read_record(path: Path) -> Record:
     data = path.read_bytes()
-    ending, *counts, in_input, in_driver, size, message, played = _HEADER.unpack_from(data)
-    pid, started, ended, execs, moves, unavailable, illegal, longest, longest_bytes, peak_rss = (
-        counts
-    )
+    header = _Header.from_buffer_copy(data)
+    played = bytes(header.actions_played).rstrip(b"\0")
     return Record(
-        ending=Ending(ending),
-        pid=pid,
-        started_ns=started,
-        ended_ns=ended,
-        execs=execs,
-        moves=moves,
-        unavailable_picks=unavailable,
-        illegal_picks=illegal,
-        longest_game=longest,
-        longest_game_bytes=longest_bytes,
-        peak_rss_kb=peak_rss,
-        in_input=bool(in_input),
-        in_driver=bool(in_driver),
-        message=message.split(b"\0")[0].decode(errors="replace"),
+        ending=Ending(header.ending),
+        **{name: getattr(header, name) for name in _COUNTS},
+        in_input=bool(header.in_input),
+        in_driver=bool(header.in_driver),
+        message=header.message.decode(errors="replace"),
         actions_played=frozenset(index for index, seen in enumerate(played) if seen),
-        input=data[_HEADER.size : _HEADER.size + size],
+        input=data[_HEADER_BYTES : _HEADER_BYTES + header.input_size],
+        checks_run=frozenset(bit for bit in range(MOST_CHECKS) if header.checks_run >> bit & 1),
+        warnings=tuple(map(_read_warning, header.warnings[: header.warning_count])),
+        state=header.state.decode(errors="replace") if header.has_state else None,
+        stack=tuple(filter(None, header.stack[:])),
+        signature=header.signature,
     )
+
+
+def _read_warning(warning: _Warning) -> TargetWarning:
+    data = bytes(warning.input)[: warning.input_size] if warning.input_size >= 0 else None
+    return TargetWarning(warning.text.decode(errors="replace"), warning.moves, data)
 
 
 def target_environment(
-    record: Path, *, depth: int, cap_seconds: float | None, hunting: bool = False
+    record: Path,
+    *,
+    depth: int,
+    cap_seconds: float | None,
+    hunting: bool = False,
+    checks: Iterable[int] = (),
+    wants_state: bool = False,
+    known_failures: Iterable[int] | None = None,
 ) -> dict[str, str]:
-    """The whole environment of a target. Nothing is inherited, so nothing else can steer it."""
+    """The whole environment of a target. Nothing is inherited, so nothing else can steer it.
+
+    `checks` are the numbers of those to run. With `known_failures`, even none, a failure leaves its
+    signature in the record, and one whose signature is among them ends only its own game.
+    """
     environment = {
         "GAMEFUZZ_RECORD": str(record),
         "GAMEFUZZ_DEPTH": str(depth),
@@ -109,4 +172,11 @@ def target_environment(
         environment["GAMEFUZZ_CAP_NS"] = str(max(1, round(cap_seconds * 1e9)))
     if hunting:
         environment["GAMEFUZZ_HUNTING"] = "1"
+    if enabled := sum(1 << number for number in set(checks)):
+        environment["GAMEFUZZ_CHECKS"] = str(enabled)
+    if wants_state:
+        environment["GAMEFUZZ_WANTS_STATE"] = "1"
+    if known_failures is not None:
+        signatures = (f"{each:x}" for each in sorted(known_failures) if each)
+        environment["GAMEFUZZ_KNOWN_FAILURES"] = " ".join(signatures)
     return environment

@@ -17,21 +17,25 @@
 
 #include "driver.h"
 #include "gamefuzz.h"
+#include "known_failures.h"
+#include "stack.h"
 #include "transcript.h"
 
 enum { NS_PER_SECOND = 1000000000, CRASH_STATUS = 77, SETUP_STATUS = 78 };
 
 __attribute__((weak)) void __asan_set_error_report_callback(void (*callback)(const char *));
+__attribute__((weak)) void __sanitizer_set_report_fd(void *file);
 
 static struct Record unshared;
 struct Record *gf_record = &unshared;
+struct Settings record_settings;
 static size_t input_room;
 static int64_t cap_ns;
-static bool armed;
+static bool armed, detached;
 
 static int64_t setting(const char *name, int64_t otherwise) {
   const char *text = getenv(name);
-  return text ? strtoll(text, NULL, 10) : otherwise;
+  return text ? (int64_t)strtoull(text, NULL, 10) : otherwise;
 }
 
 int64_t bug_depth(void) {
@@ -61,7 +65,20 @@ static int64_t peak_rss_kb(void) {
   return line ? strtoll(line + strlen("VmHWM:"), NULL, 10) : 0;
 }
 
+void record_copy_text(char *field, size_t room, const char *text) {
+  size_t length = strnlen(text, room - 1);
+  memcpy(field, text, length);
+  field[length] = '\0';
+}
+
+/* A sanitizer keeps its lock after a report, and `exit` has destroyed the game's statics. */
+static bool can_be_survived(enum Ending ending) {
+  return ending != ENDING_CAP && ending != ENDING_REFUSED && ending != ENDING_SANITIZER &&
+         ending != ENDING_EXIT;
+}
+
 void record_end(enum Ending ending, const char *message) {
+  if (detached) _exit(CRASH_STATUS);
   if (gf_record == &unshared) {
     transcript_close();
     fprintf(stderr, "gamefuzz: %s\n", message);
@@ -70,6 +87,7 @@ void record_end(enum Ending ending, const char *message) {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, NULL);
+  uint64_t signature = can_be_survived(ending) ? known_failures_meet(ending, message) : 0;
   /* The engine has a second thread, which the cap's signal may reach at the same moment. */
   static atomic_flag claimed = ATOMIC_FLAG_INIT;
   while (atomic_flag_test_and_set(&claimed)) pause();
@@ -78,9 +96,9 @@ void record_end(enum Ending ending, const char *message) {
     int64_t now = now_ns();
     bool late = cap_ns && gf_record->started_ns && now - gf_record->started_ns > cap_ns;
     if (late) ending = ENDING_CAP;
-    if (ending != ENDING_CAP) {
-      memcpy(gf_record->message, message, strnlen(message, MESSAGE_BYTES - 1));
-    }
+    if (ending != ENDING_CAP) record_copy_text(gf_record->message, MESSAGE_BYTES, message);
+    if (gf_tracing()) stack_capture(gf_record->stack, STACK_SLOTS);
+    gf_record->signature = signature;
     gf_record->ended_ns = now;
     gf_record->peak_rss_kb = peak_rss_kb();
     __atomic_store_n(&gf_record->ending, ending, __ATOMIC_RELEASE);
@@ -93,6 +111,7 @@ void planted_bug(void) { record_end(ENDING_PLANTED_BUG, "the planted bug fired")
 void gf_failed_assertion(const char *message) { record_end(ENDING_ASSERTION, message); }
 void gf_broken_invariant(const char *message) { record_end(ENDING_INVARIANT, message); }
 void gf_dead_end(const char *message) { record_end(ENDING_DEAD_END, message); }
+void gf_diverged(const char *message) { record_end(ENDING_DIVERGENCE, message); }
 void gf_refuse(const char *message) { record_end(ENDING_REFUSED, message); }
 
 static void on_cap(int number) {
@@ -150,6 +169,10 @@ static void catch_crashes(void) {
     sigaction(kFatalSignals[index].number, &action, NULL);
   }
   if (__asan_set_error_report_callback) __asan_set_error_report_callback(on_sanitizer_report);
+  /* The output of a replay is to be the game's alone. The record has the report. */
+  if (__sanitizer_set_report_fd && gf_tracing()) {
+    __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+  }
   atexit(on_exit_call);
 }
 
@@ -180,6 +203,8 @@ static void arm(void) {
 static void disarm(void) { armed = false; }
 
 void record_open(void) {
+  record_settings.checks = setting("GAMEFUZZ_CHECKS", 0);
+  record_settings.wants_state = setting("GAMEFUZZ_WANTS_STATE", 0);
   const char *path = getenv("GAMEFUZZ_RECORD");
   if (!path) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -194,7 +219,16 @@ void record_open(void) {
   gf_record = mapped;
   input_room = status.st_size - sizeof(struct Record);
   cap_ns = setting("GAMEFUZZ_CAP_NS", 0);
+  known_failures_open(getenv("GAMEFUZZ_KNOWN_FAILURES"));
   pthread_atfork(NULL, NULL, disarm); /* A child inherits no timer. */
+}
+
+void record_detach(void) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  transcript_drop();
+  if (gf_record != &unshared) memcpy(&unshared, gf_record, offsetof(struct Record, stack));
+  gf_record = &unshared;
+  detached = true;
 }
 
 void record_input_starts(const uint8_t *data, size_t size) {

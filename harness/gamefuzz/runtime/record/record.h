@@ -2,6 +2,7 @@
 #ifndef GAMEFUZZ_RECORD_H_
 #define GAMEFUZZ_RECORD_H_
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,9 +17,19 @@ enum Ending {
   ENDING_DEAD_END,
   ENDING_INVARIANT,
   ENDING_REFUSED,
+  ENDING_DIVERGENCE,
 };
 
-enum { MESSAGE_BYTES = 1024, ACTION_SLOTS = 1024 };
+enum { MESSAGE_BYTES = 1024, ACTION_SLOTS = 1024, STACK_SLOTS = 128, STATE_BYTES = 16384 };
+enum { WARNING_SLOTS = 8, WARNING_BYTES = 512, WARNING_INPUT_BYTES = 4096, NO_INPUT = -1 };
+
+/* A warning, and the shortest game that gave it. */
+struct Warning {
+  int64_t moves;
+  int64_t input_size;
+  char text[WARNING_BYTES];
+  uint8_t input[WARNING_INPUT_BYTES];
+};
 
 struct Record {
   int64_t ending;
@@ -32,24 +43,46 @@ struct Record {
   int64_t longest_game;
   int64_t longest_game_bytes;
   int64_t peak_rss_kb;
+  int64_t survived;
   int64_t in_input;
   int64_t in_driver;
   int64_t input_size;
+  int64_t has_state;
+  int64_t warning_count;
+  uint64_t checks_run;
+  uint64_t signature;
   char message[MESSAGE_BYTES];
   uint8_t actions_played[ACTION_SLOTS];
+  uint64_t stack[STACK_SLOTS];
+  char state[STATE_BYTES];
+  struct Warning warnings[WARNING_SLOTS];
   uint8_t input[];
 };
 
 extern struct Record *gf_record;
 
+/* What the harness has asked of the driver. */
+extern struct Settings {
+  uint64_t checks; /* A bit for each check, by its number. */
+  bool wants_state;
+} record_settings;
+
 /* Reads the settings and maps the record. Without GAMEFUZZ_RECORD the target is a plain fuzzer:
  * it has no cap, and leaves crashes to its engine. */
 void record_open(void);
 
+/* For a forked child that tries moves out. The harness sees nothing that it does from here on, and
+ * any ending only makes it exit with a status other than 0. */
+void record_detach(void);
+
 void record_input_starts(const uint8_t *data, size_t size);
 void record_input_ends(void);
 
-/* Stores the ending, unless there is one already, and leaves the process. */
+/* Fills a text field of the record with as much of the text as fits. */
+void record_copy_text(char *field, size_t room, const char *text);
+
+/* Stores the ending, unless there is one already, and leaves the process. A known failure
+ * leaves only the game. */
 __attribute__((noreturn)) void record_end(enum Ending ending, const char *message);
 
 #endif

@@ -52,6 +52,8 @@ void transcript_close(void) {
   flush_transcript();
 }
 
+void transcript_drop(void) { transcript_file = -1; }
+
 void script_open(char *text) { script_rest = text; }
 
 bool script_is_open(void) { return script_rest != NULL; }

@@ -20,6 +20,9 @@ void transcript_before_close(void (*write_last_line)(void));
 /* Safe in a signal handler. */
 void transcript_close(void);
 
+/* Writes nothing more, for a forked child. */
+void transcript_drop(void);
+
 /* Takes over `text`, which holds one move a line. */
 void script_open(char *text);
 bool script_is_open(void);
