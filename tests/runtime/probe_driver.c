@@ -20,6 +20,7 @@ static int next_move(void) {
 
 static void call_runtime(void) {
   for (int move; (move = next_move()) >= 0;) {
+    if (move == 'o') gf_in_other(true);
     if (move == 'd') gf_diverged("they differ");
     if (move == 's' && gf_sampled(ONE_IN)) gf_check_ran(SAMPLED_CHECK);
     if (move == 'c' && gf_check_enabled(0)) gf_check_ran(0);

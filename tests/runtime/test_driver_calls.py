@@ -92,6 +92,11 @@ def test_a_divergence_is_an_ending_of_its_own(run):
     assert (record.signature, record.stack) == (0, ())
 
 
+def test_the_record_says_which_implementation_was_running(run):
+    assert run(b"od").in_other
+    assert not run(b"o", b"d").in_other
+
+
 def test_known_failures_let_the_fuzzer_reach_the_bugs_behind_them(run):
     known, met = set(), []
     while (record := run(execs=3000, depth=SHALLOW_BUGS, known_failures=known)).ending:

@@ -27,10 +27,12 @@ bool gf_check_enabled(int number) { return record_settings.checks >> number & 1;
 
 void gf_check_ran(int number) { gf_record->checks_run |= UINT64_C(1) << number; }
 
+uint64_t gf_input_hash(void) { return hash_bytes(checked.input, checked.size); }
+
 bool gf_sampled(uint64_t one_in) {
   if (one_in <= 1 || gf_tracing()) return true;
   /* Inverted, since a decoder may draw its made-up moves from the same hash. */
-  if (!checked.is_seeded) checked.random = ~hash_bytes(checked.input, checked.size);
+  if (!checked.is_seeded) checked.random = ~gf_input_hash();
   checked.is_seeded = true;
   return !random_up_to(&checked.random, one_in - 1);
 }

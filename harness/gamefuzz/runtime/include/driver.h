@@ -50,7 +50,7 @@ void gf_describe(const char *move);
 /* When a script is played: this attempt's line, to be used in place of picks. Otherwise NULL. */
 const char *gf_script_line(void);
 
-/* Whether to look for dead ends and broken invariants too. Off in a benchmark. */
+/* Whether any check is enabled. */
 bool gf_hunting(void);
 
 /* Whether the harness has asked for a check. Its number, from 0 to 63, is its position among the
@@ -64,12 +64,19 @@ void gf_check_ran(int number);
  * input alone decides which. It is always true when moves are being written down. */
 bool gf_sampled(uint64_t one_in);
 
+/* A hash of the input that is being played. It is the same for every script. */
+uint64_t gf_input_hash(void);
+
 /* Whether the harness wants the state in which a script leaves the game, through gf_show_state. */
 bool gf_wants_state(void);
 void gf_show_state(const char *text);
 
 /* Records something that is no finding. Equal texts count once, and only a few are kept. */
 void gf_warn(const char *text);
+
+/* Says whether the second of two implementations is running, so that a failure is put down to the
+ * right one. */
+void gf_in_other(bool inside);
 
 /* These end the process and record why. */
 __attribute__((noreturn)) void gf_failed_assertion(const char *message);

@@ -14,6 +14,7 @@ _COUNTS = (
     *("pid", "started_ns", "ended_ns", "execs", "moves", "unavailable_picks", "illegal_picks"),
     *("longest_game", "longest_game_bytes", "peak_rss_kb", "survived"),
 )
+_FLAGS = ("in_input", "in_driver", "in_other")
 
 
 class _Warning(ctypes.Structure):
@@ -27,7 +28,7 @@ class _Warning(ctypes.Structure):
 
 class _Header(ctypes.Structure):
     _fields_ = (
-        *((name, ctypes.c_int64) for name in ("ending", *_COUNTS, "in_input", "in_driver")),
+        *((name, ctypes.c_int64) for name in ("ending", *_COUNTS, *_FLAGS)),
         *((name, ctypes.c_int64) for name in ("input_size", "has_state", "warning_count")),
         ("checks_run", ctypes.c_uint64),
         ("signature", ctypes.c_uint64),
@@ -97,6 +98,8 @@ class Record:
     """Whether an input was running, as opposed to the engine between two inputs."""
     in_driver: bool
     """Whether the driver was still choosing its move, so the game had not been given it."""
+    in_other: bool
+    """Whether the second of two implementations that play in step was running."""
     message: str
     actions_played: frozenset[int]
     """For an RL game, the indices of the actions played at least once."""
@@ -130,6 +133,7 @@ def read_record(path: Path) -> Record:
         **{name: getattr(header, name) for name in _COUNTS},
         in_input=bool(header.in_input),
         in_driver=bool(header.in_driver),
+        in_other=bool(header.in_other),
         message=header.message.decode(errors="replace"),
         actions_played=frozenset(index for index, seen in enumerate(played) if seen),
         input=data[_HEADER_BYTES : _HEADER_BYTES + header.input_size],

@@ -47,8 +47,10 @@ int64_t bug_depth(void) {
 bool gf_hunting(void) {
   static int hunting = -1;
   if (hunting < 0) hunting = setting("GAMEFUZZ_HUNTING", 0) != 0;
-  return hunting;
+  return hunting || record_settings.checks;
 }
+
+void gf_in_other(bool inside) { gf_record->in_other = inside; }
 
 static int64_t now_ns(void) {
   struct timespec now;
@@ -241,6 +243,7 @@ void record_input_starts(const uint8_t *data, size_t size) {
     gf_record->input_size = size;
   }
   gf_record->execs++;
+  gf_record->in_other = 0;
   __atomic_store_n(&gf_record->in_input, 1, __ATOMIC_RELEASE);
 }
 

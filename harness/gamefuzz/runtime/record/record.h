@@ -46,6 +46,7 @@ struct Record {
   int64_t survived;
   int64_t in_input;
   int64_t in_driver;
+  int64_t in_other;
   int64_t input_size;
   int64_t has_state;
   int64_t warning_count;
