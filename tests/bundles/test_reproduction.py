@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from gamefuzz.workflows.bundles import layout
 from gamefuzz.workflows.bundles.create import write_bundle
 from gamefuzz.workflows.bundles.export import export_results
 from gamefuzz.workflows.bundles.pack import files_under, pack
+from gamefuzz.workflows.bundles.restore import config_text
 from gamefuzz.workflows.bundles.unpack import unpack
 from gamefuzz.workflows.bundles.verify import verify_bundle
 
@@ -175,21 +177,52 @@ def test_a_result_that_does_not_reproduce_is_a_mismatch(top, tmp_path, spoil, ca
     spoil(top / "results", next(iter(read_rows(top / "results").values())))
     for part in (*top.glob("*.whl"), *top.glob("report/figures/*")):
         part.unlink()
-    layout.write_sums(top)
-    pack(top, tmp_path / "a.zip")
-    assert verify_bundle(tmp_path / "a.zip").ok
+    assert verify_bundle(repacked(top, tmp_path)).ok
     (mismatch,) = verify_bundle(tmp_path / "a.zip", replay=True, rerun=8).mismatches
     assert cause in mismatch
+
+
+def repacked(top, tmp_path):
+    layout.write_sums(top)
+    pack(top, tmp_path / "a.zip")
+    return tmp_path / "a.zip"
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ("len_contrl: 0", "the bundle's own wheel refuses its config.yaml"),
+        ("len_control: 1", "config.yaml does not set up wide as its trials were run"),
+    ],
+)
+def test_a_config_that_would_not_repeat_the_trials_is_a_mismatch(top, tmp_path, edit, cause):
+    config = top / "config.yaml"
+    config.write_text(config.read_text().replace("len_control: 0", edit))
+    (mismatch,) = verify_bundle(repacked(top, tmp_path)).mismatches
+    assert cause in mismatch
+
+
+def test_another_wheel_is_asked_about_its_config_only_when_its_code_may_run(top, tmp_path):
+    (wheel,) = top.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files["gamefuzz/engines/libfuzzer/options.py"] += b"del OPTIONS['len_control']\n"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    assert verify_bundle(repacked(top, tmp_path)).ok
+    (mismatch,) = verify_bundle(tmp_path / "a.zip", replay=True).mismatches
+    assert "own wheel refuses its config.yaml" in mismatch
+    assert "len_control" in mismatch
 
 
 def verify_results(folder, **options):
     """Through a bundle that has no report and no wheel, which take seconds to make."""
     top = folder / "a"
-    export_results(folder / "results", top / "results")
+    manifest = export_results(folder / "results", top / "results")
+    (top / "config.yaml").write_text(config_text(manifest.config))
     (top / "bundle.json").write_text(layout.Index(name="a", gamefuzz="0").model_dump_json())
-    layout.write_sums(top)
-    pack(top, folder / "a.zip")
-    verification = verify_bundle(folder / "a.zip", replay=True, **options)
+    verification = verify_bundle(repacked(top, folder), replay=True, **options)
     return verification.mismatches, verification.replayed, verification.rerun
 
 
