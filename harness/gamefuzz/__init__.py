@@ -21,9 +21,7 @@ if TYPE_CHECKING:
     from gamefuzz.workflows.bundles.verify import verify_bundle
     from gamefuzz.workflows.catalogue import list_names
     from gamefuzz.workflows.diagnosis import diagnose
-    from gamefuzz.workflows.fuzzing.explaining import explain
-    from gamefuzz.workflows.fuzzing.fuzzing import fuzz
-    from gamefuzz.workflows.fuzzing.replaying import replay
+    from gamefuzz.workflows.fuzzing.commands import explain, fuzz, replay
     from gamefuzz.workflows.nightly import run_nightly
     from gamefuzz.workflows.strategies.measure import measure_strategies
 
@@ -55,14 +53,14 @@ _HOMES = {
     "InputError": "errors:InputError",
     "compare": "analysis.regression:compare",
     "diagnose": "workflows.diagnosis:diagnose",
-    "explain": "workflows.fuzzing.explaining:explain",
-    "fuzz": "workflows.fuzzing.fuzzing:fuzz",
+    "explain": "workflows.fuzzing.commands:explain",
+    "fuzz": "workflows.fuzzing.commands:fuzz",
     "list_names": "workflows.catalogue:list_names",
     "load_experiment": "config:load_experiment",
     "load_results": "storage.reader:load_results",
     "measure_strategies": "workflows.strategies.measure:measure_strategies",
     "plan": "workflows.benchmark.run:plan_experiment",
-    "replay": "workflows.fuzzing.replaying:replay",
+    "replay": "workflows.fuzzing.commands:replay",
     "run": "workflows.benchmark.run:run_experiment",
     "run_nightly": "workflows.nightly:run_nightly",
     "solve_equilibrium": "analysis.equilibrium_sources:solve_equilibrium",

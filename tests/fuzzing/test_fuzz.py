@@ -9,8 +9,8 @@ import pytest
 import gamefuzz
 from gamefuzz.errors import ExitCode, InputError
 from gamefuzz.model.games import OpenSpielSource
-from gamefuzz.workflows.fuzzing.argument import resolve_game
-from gamefuzz.workflows.fuzzing.wording import numbered
+from gamefuzz.workflows.fuzzing.arguments import resolve_game
+from gamefuzz.workflows.fuzzing.outcome import numbered
 from support.hunts import COMMAND, FAULTS, NIM, NO_FAULT, UNRULY, command, edit, hunt, line_of
 
 

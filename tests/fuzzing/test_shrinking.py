@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import RuleBookSource
+from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.workflows.fuzzing.player import MoveLimits
-from gamefuzz.workflows.fuzzing.quarry import Quarry
+from gamefuzz.workflows.fuzzing.player import GameUnderTest
 from gamefuzz.workflows.fuzzing.shrinking import shrink
 from gamefuzz.workflows.fuzzing.triage import Case, minimise
 from support.hunts import FAULTS
@@ -52,9 +52,9 @@ def test_giving_up_keeps_what_was_gained():
 def test_a_hundred_thousand_moves(builds):
     waits = [f"wait {{ticks: {number % 100}}}" for number in range(50_000)]
     moves = (*waits, "arm {}", *waits[2:], "fire {power: 40}")
-    quarry = Quarry(builds, "faults", RuleBookSource(FAULTS), 1, Sanitizer.NONE)
-    limits = MoveLimits(300, 2048)
-    played = quarry.player(FindingKind.ASSERTION).play(moves, limits)
+    game = GameUnderTest(builds, "faults", RuleBookSource(FAULTS), 1, Sanitizer.NONE)
+    limits = Limits(move_seconds=300)
+    played = game.player(FindingKind.ASSERTION).play(moves, limits)
     assert played.moves == moves
-    case = minimise(quarry, Case(moves, played.symptom), limits, 300, lambda: False)
+    case = minimise(game, Case(moves, played.symptom), limits, 300, lambda: False)
     assert case.moves == ("arm {}", "fire {power: 5}")

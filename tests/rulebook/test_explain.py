@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from gamefuzz import explain
 from gamefuzz.errors import InputError
-from gamefuzz.workflows.fuzzing.explaining import explain
 
 
 def test_the_thesis_example_is_explained_term_by_term():

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from scipy import stats
 
+from gamefuzz import explain
 from gamefuzz.runtime.record import Ending
-from gamefuzz.workflows.fuzzing.explaining import explain
 
 MOVES = 4096
 INPUTS = {

@@ -20,7 +20,7 @@ def command(
     builder: BuilderOption = None,
 ) -> None:
     """Show a RuleBook game's actions, their deduced bounds, and the terms left unanalysed."""
-    from gamefuzz.workflows.fuzzing.explaining import explain
+    from gamefuzz.workflows.fuzzing.commands import explain
 
     text = explain(
         game, variant=variant, driver=driver, entry=entry, include=include or (), builder=builder

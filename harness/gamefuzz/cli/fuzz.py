@@ -49,8 +49,8 @@ def command(
     builder: BuilderOption = None,
 ) -> None:
     """Hunt bugs in one game, and print each as a short list of moves."""
-    from gamefuzz.workflows.fuzzing.fuzzing import fuzz
-    from gamefuzz.workflows.fuzzing.outcome import HuntInterrupted
+    from gamefuzz.workflows.fuzzing.commands import fuzz
+    from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted
 
     try:
         hunt = fuzz(
@@ -70,7 +70,7 @@ def command(
             shrink_time=shrink_time,
             builder=builder,
         )
-    except HuntInterrupted as interrupt:
+    except FuzzInterrupted as interrupt:
         print(interrupt.hunt)
         raise
     print(hunt)

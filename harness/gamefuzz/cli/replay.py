@@ -21,7 +21,7 @@ def command(
 
     Exits 1 while the bug is there, 0 once it is fixed, and 2 if the moves are no longer legal.
     """
-    from gamefuzz.workflows.fuzzing.replaying import replay
+    from gamefuzz.workflows.fuzzing.commands import replay
 
     replayed = replay(finding, hang_limit=hang_limit, memory_limit=memory_limit, builder=builder)
     print(replayed)

@@ -8,7 +8,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from gamefuzz.execution.cores import fixed_addresses
 LOG_PART_BYTES = 30 * 1024
 _PIPE_BYTES = 256 * 1024
 _PAUSE_SECONDS = 0.002
+_LOOK_MILLISECONDS = 200
 
 
 class CappedLog:
@@ -41,25 +42,34 @@ class CappedLog:
 
 
 class Process:
-    """Started on creation. The owner must call `end`, from a thread that is still alive."""
+    """Started on creation. The owner must call `end`, from a thread that is still alive.
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str], cwd: Path) -> None:
+    One that is `served` answers requests on its standard output, and logs only its errors.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        cwd: Path,
+        served: bool = False,
+    ) -> None:
         self.log = CappedLog()
         with fixed_addresses() as self.has_fixed_addresses:
             self._child = subprocess.Popen(
                 command,
                 env=environment,
                 cwd=cwd,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if served else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
+                stderr=subprocess.PIPE if served else subprocess.STDOUT,
                 bufsize=0,
                 # Ctrl-C then reaches the harness alone, which decides what it means.
                 start_new_session=True,
             )
-        assert self._child.stdout is not None
-        self.pid = self._child.pid
-        self._output = self._child.stdout
+        output = self._child.stderr or self._child.stdout
+        assert output is not None
+        self.pid, self._output = self._child.pid, output
         os.set_blocking(self._output.fileno(), False)
         with suppress(OSError):
             fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
@@ -80,6 +90,29 @@ class Process:
                 self._sleep(left, for_output=True)
         return True
 
+    def ask(
+        self, request: bytes, is_whole: Callable[[bytearray], bool], cancelled: Callable[[], bool]
+    ) -> bytearray | None:
+        """The reply of a served process, or None if it died or the caller cancelled."""
+        requests, replies = self._child.stdin, self._child.stdout
+        assert requests and replies
+        unsent, reply, events = memoryview(request), bytearray(), select.poll()
+        with suppress(BrokenPipeError):
+            while unsent:
+                unsent = unsent[os.write(requests.fileno(), unsent) :]
+        events.register(replies, select.POLLIN)
+        while not is_whole(reply):
+            if cancelled():
+                return None
+            if not events.poll(_LOOK_MILLISECONDS):
+                self._read()
+            elif more := os.read(replies.fileno(), 1 << 16):
+                reply += more
+            else:
+                self.wait(_LOOK_MILLISECONDS / 1000)  # So that its status is its own.
+                return None
+        return reply
+
     def was_suspended(self) -> bool:
         return self._changed(os.WSTOPPED | os.WCONTINUED)
 
@@ -90,7 +123,8 @@ class Process:
         _, status, usage = os.wait4(self.pid, 0)
         self._child.returncode = os.waitstatus_to_exitcode(status)
         self._read()
-        self._output.close()
+        for pipe in filter(None, (self._child.stdin, self._child.stdout, self._child.stderr)):
+            pipe.close()
         if self._exit is not None:
             os.close(self._exit)
         return self._child.returncode, usage

@@ -1,17 +1,21 @@
 """Runs one target to its end, and watches it from outside.
 
-The supervisor only observes and kills. What that means for a trial is decided in `verdict`.
+Trials, fuzzing runs and replays all pass through `run_target`. It only observes and kills; what
+that means is decided in `verdict`.
 """
 
 import errno
+import os
+import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
 from gamefuzz import plugins
-from gamefuzz.engines import Search
+from gamefuzz.engines import Launch, Search
 from gamefuzz.execution.cores import giving_way, on_own_core
 from gamefuzz.execution.process import Process, kill_group, read_vitals
 from gamefuzz.files import scratch_folder
@@ -20,14 +24,18 @@ from gamefuzz.runtime.record import Ending, Record, create_record, read_record, 
 
 TICK_SECONDS = 0.05
 _CAP_GRACE_NS = 50_000_000
+_TRANSCRIPT_SECONDS = 10.0
+"""How long a replay that has ended may take to write its moves down."""
+_LONGEST_STEP_SECONDS = 0.25
+"""No more of a gap between two looks counts against a move, since the game may not have run."""
 _PAUSE_RANGE_SECONDS = (0.25, 1.0)
 """A gap between two looks counts as a pause once it is as long as the cap, within these limits."""
 _IDLE_SHARE = 0.8
 """The part of such a gap that the target must have gone without a core, to have paused too."""
 # Both are relative to the working folder. The length of a path shifts addresses in the target,
 # so a real one could make the same seed take another course on another host.
-_BINARY = "./gamefuzz-target"
-_RECORD = "gamefuzz-record"
+BINARY = "./gamefuzz-target"
+RECORD = Path("gamefuzz-record")
 _NOT_RUNNABLE = (errno.ENOENT, errno.ENOEXEC, errno.EACCES, errno.ELIBBAD)
 
 
@@ -49,6 +57,8 @@ class Intervention(Enum):
     CANCELLED = auto()
     CAP = auto()
     HANG = auto()
+    STUCK = auto()
+    """One move took longer than its limit."""
     MEMORY = auto()
     NO_START = auto()
     SUSPENDED = auto()
@@ -74,36 +84,65 @@ class Observation:
     has_fixed_addresses: bool = True
 
 
-def supervise(
-    job: Job,
-    *,
-    cancelled: Callable[[], bool] = lambda: False,
-    on_tick: Callable[[Record, str], None] | None = None,
-) -> Observation:
-    """Runs the job on a core of its own. However this returns, no process of it is left.
+Tick = Callable[[Record, str], None]
 
-    Each tick it asks `cancelled`, and gives `on_tick` the record and the log so far.
-    """
-    with scratch_folder() as folder:
-        (folder / _BINARY).symlink_to(job.binary.absolute())
-        create_record(folder / _RECORD, job.search.max_len)
+
+def supervise(
+    job: Job, *, cancelled: Callable[[], bool] = lambda: False, on_tick: Tick | None = None
+) -> Observation:
+    """Runs a target under its engine, on a core of its own."""
+    with prepared_folder(job.binary, job.search.max_len) as folder, on_own_core():
         job.search.write_files(folder)
-        launch = plugins.engines().parts[job.engine].launch(_BINARY, job.search, folder)
+        launch = plugins.engines().parts[job.engine].launch(BINARY, job.search, folder)
         environment = target_environment(
-            Path(_RECORD), depth=job.depth, cap_seconds=job.limits.cap_seconds, hunting=job.hunting
+            RECORD, depth=job.depth, cap_seconds=job.limits.cap_seconds, hunting=job.hunting
         )
-        # Read through a descriptor, which outlives a game that empties its working folder.
-        with (folder / _RECORD).open("rb") as held, on_own_core():
-            record = Path(f"/proc/self/fd/{held.fileno()}")
-            watch = _Watch(job.limits)
-            try:
-                process = Process(launch.command, {**environment, **launch.environment}, folder)
-            except OSError as error:
-                if error.errno not in _NOT_RUNNABLE:
-                    raise
-                return Observation(read_record(record), f"{job.binary}: {error.strerror}")
-            with giving_way():  # Only now, or the target would inherit the policy.
-                return _follow(process, record, watch, cancelled, on_tick)
+        launch = Launch(launch.command, {**environment, **launch.environment})
+        return run_target(folder, launch, job.limits, cancelled, on_tick)
+
+
+@contextmanager
+def prepared_folder(binary: Path, max_input_bytes: int) -> Iterator[Path]:
+    """A temporary working folder with the binary as `BINARY` and a blank record as `RECORD`."""
+    with scratch_folder() as folder:
+        (folder / BINARY).symlink_to(binary.absolute())
+        create_record(folder / RECORD, max_input_bytes)
+        yield folder
+
+
+def run_target(
+    folder: Path,
+    launch: Launch,
+    limits: Limits,
+    cancelled: Callable[[], bool],
+    on_tick: Tick | None = None,
+    *,
+    is_replay: bool = False,
+) -> Observation:
+    """Runs a command in a prepared folder. However this returns, no process of it is left.
+
+    Each tick it asks `cancelled`, and gives `on_tick` the record and the log so far. A replay is
+    asked to write its moves down before it is killed.
+    """
+    # Read through a descriptor, which outlives a game that empties its working folder.
+    with (folder / RECORD).open("rb") as held:
+        record = Path(f"/proc/self/fd/{held.fileno()}")
+        watch = _Watch(limits)
+        try:
+            process = Process(launch.command, launch.environment, folder)
+        except OSError as error:
+            if error.errno not in _NOT_RUNNABLE:
+                raise
+            return Observation(
+                read_record(record), f"{(folder / BINARY).readlink()}: {error.strerror}"
+            )
+        with giving_way():  # Only now, or the target would inherit the policy.
+            return _follow(process, record, watch, cancelled, on_tick, is_replay)
+
+
+def steps_of(record: Record) -> int:
+    """A count that goes up whenever a target starts an input, makes a move or tries one."""
+    return record.execs + record.moves + record.unavailable_picks + record.illegal_picks
 
 
 class _Watch:
@@ -113,7 +152,7 @@ class _Watch:
         self._limits = limits
         self.began_ns = self._progress_ns = time.monotonic_ns()
         self._execs = 0
-        self._steps, self._stepped_ns = 0, self.began_ns
+        self._steps, self._gap_ns = 0, 0
         self.stuck_seconds = 0.0
         self._deadline_ns: int | None = None
         self.peak_rss_kb = 0
@@ -122,8 +161,8 @@ class _Watch:
     def look(self) -> int:
         """The time, which also notes how long ago the supervisor last ran."""
         now_ns = time.monotonic_ns()
-        self._longest_gap_ns = max(self._longest_gap_ns, now_ns - self._looked_ns)
-        self._looked_ns = now_ns
+        self._gap_ns, self._looked_ns = now_ns - self._looked_ns, now_ns
+        self._longest_gap_ns = max(self._longest_gap_ns, self._gap_ns)
         return now_ns
 
     def paused_together(self, cpu_seconds: float | None) -> bool:
@@ -151,10 +190,9 @@ class _Watch:
         if record.execs != self._execs:
             self._execs, self._progress_ns = record.execs, time.monotonic_ns()
         stalled = (now_ns - self._progress_ns) / 1e9
-        steps = record.execs + record.moves + record.unavailable_picks + record.illegal_picks
-        if steps != self._steps or not record.in_input:
-            self._steps, self._stepped_ns = steps, time.monotonic_ns()
-        self.stuck_seconds = max(0, now_ns - self._stepped_ns) / 1e9
+        self.stuck_seconds += min(self._gap_ns / 1e9, _LONGEST_STEP_SECONDS)
+        if steps_of(record) != self._steps or not record.in_input:
+            self._steps, self.stuck_seconds = steps_of(record), 0.0
         vitals = read_vitals(record.pid or pid)
         self.peak_rss_kb = max(self.peak_rss_kb, vitals.peak_rss_kb)
         if vitals.is_suspended:
@@ -167,6 +205,8 @@ class _Watch:
             self._deadline_ns = record.started_ns + round(limits.cap_seconds * 1e9) + _CAP_GRACE_NS
             if now_ns >= self._deadline_ns:
                 return Intervention.CAP
+        if self.stuck_seconds > limits.move_seconds:
+            return Intervention.STUCK
         return Intervention.HANG if stalled > limits.hang_seconds else None
 
 
@@ -175,7 +215,8 @@ def _follow(
     record_path: Path,
     watch: _Watch,
     cancelled: Callable[[], bool],
-    on_tick: Callable[[Record, str], None] | None,
+    on_tick: Tick | None,
+    is_replay: bool,
 ) -> Observation:
     intervention = None
     try:
@@ -184,7 +225,7 @@ def _follow(
             record = read_record(record_path)
             if record.ending is not Ending.NONE:
                 # An engine may outlive its target. Only the last words are still to come.
-                process.wait(TICK_SECONDS)
+                process.wait(_TRANSCRIPT_SECONDS if is_replay else TICK_SECONDS)
                 break
             if cancelled():
                 intervention = Intervention.CANCELLED
@@ -192,6 +233,9 @@ def _follow(
                 intervention = Intervention.SUSPENDED
             elif (intervention := watch.check(record, process.pid, now_ns)) is None and on_tick:
                 on_tick(record, process.log.text())
+        if is_replay and intervention:
+            os.kill(process.pid, signal.SIGRTMIN)  # What the cap's timer sends.
+            process.wait(_TRANSCRIPT_SECONDS)
     finally:
         gone_ns = watch.look()
         status, usage = process.end()

@@ -1,4 +1,4 @@
-"""From what the supervisor saw to a trial's outcome. An engine's log and status decide nothing."""
+"""From what the supervisor saw to a failure or an outcome. An engine's words decide nothing."""
 
 import re
 import signal
@@ -33,7 +33,7 @@ class Reason(StrEnum):
     WORKER = "worker"
 
 
-_KIND_OF_ENDING = {
+KIND_OF_ENDING = {
     Ending.PLANTED_BUG: FindingKind.PLANTED_BUG,
     Ending.ASSERTION: FindingKind.ASSERTION,
     Ending.SIGNAL: FindingKind.CRASH,
@@ -51,6 +51,25 @@ class Verdict:
     detail: str | None = None
     seconds: float | None = None
     """None for an error."""
+
+
+def failure_of(seen: Observation, limits: Limits) -> tuple[FindingKind, str] | None:
+    """How the game failed, with the message, if it did. Every workflow goes by this."""
+    record = seen.record
+    if record.ending in KIND_OF_ENDING:
+        return KIND_OF_ENDING[record.ending], record.message
+    if seen.intervention is Intervention.MEMORY:
+        return FindingKind.OUT_OF_MEMORY, f"used more than {limits.memory_mb} MB"
+    if not record.in_input:
+        return None
+    if seen.intervention is Intervention.HANG:
+        return FindingKind.HANG, f"one input ran for more than {limits.hang_seconds:g} s"
+    if seen.intervention is Intervention.STUCK:
+        return FindingKind.HANG, f"one move did not return within {limits.move_seconds:g} s"
+    has_exited = seen.status is not None and seen.status >= 0 and record.pid == seen.pid
+    if has_exited and not (record.ending or seen.intervention):  # No handler sees `_exit`.
+        return FindingKind.EXIT, f"the game exited with status {seen.status}"
+    return None
 
 
 def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> Verdict | None:
@@ -83,25 +102,22 @@ def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> 
 
 def _ending(seen: Observation, limits: Limits) -> Verdict | None:
     """How a target that ran inputs ended, whenever that was. None stands for the cap."""
-    record = seen.record
-    if record.ending is Ending.PLANTED_BUG:
-        return Verdict(Outcome.FOUND, FindingKind.PLANTED_BUG)
-    if record.ending in _KIND_OF_ENDING:
-        return _crash(_KIND_OF_ENDING[record.ending], record.message)
-    if record.ending is Ending.CAP or seen.intervention is Intervention.CAP:
+    if seen.record.ending is Ending.CAP or (
+        seen.intervention is Intervention.CAP and not seen.record.ending
+    ):
         return None
-    if seen.intervention is Intervention.MEMORY:
-        return _crash(FindingKind.OUT_OF_MEMORY, f"used more than {limits.memory_mb} MB")
+    if failure := failure_of(seen, limits):
+        kind, message = failure
+        if kind is FindingKind.PLANTED_BUG:
+            return Verdict(Outcome.FOUND, kind)
+        return Verdict(Outcome.OTHER_CRASH, kind, one_line(message))
     if seen.intervention is Intervention.HANG:
         stall = f"for more than {limits.hang_seconds:g} s"
-        if record.in_input:
-            return _crash(FindingKind.HANG, f"one input ran {stall}")
         return _error(Reason.ENGINE, f"the engine supplied no input {stall}")
+    words = last_words(seen.status, seen.log)
     if seen.status is not None and seen.status < 0:
-        return _error(Reason.KILLED, f"killed from outside by {_signal_name(-seen.status)}")
-    if record.in_input and record.pid == seen.pid:  # By `_exit`, which no handler sees.
-        return _crash(FindingKind.EXIT, f"the game exited with status {seen.status}")
-    return _error(Reason.ENGINE, f"the engine stopped early: {_last_words(seen)}")
+        return _error(Reason.KILLED, f"killed from outside by {words}")
+    return _error(Reason.ENGINE, f"the engine stopped early: {words}")
 
 
 def _never_started(seen: Observation, limits: Limits) -> Verdict:
@@ -112,28 +128,20 @@ def _never_started(seen: Observation, limits: Limits) -> Verdict:
         cause = f"used more than {limits.memory_mb} MB"
     elif record.ending is not Ending.NONE:
         cause = record.message or record.ending.name.lower().replace("_", " ")
-    elif seen.status is None or _LOADER.search(seen.log):
-        return _error(
-            Reason.CANNOT_START, f"the binary cannot start on this host: {_last_words(seen)}"
-        )
     else:
-        cause = _last_words(seen)
+        cause = last_words(seen.status, seen.log)
+        if seen.status is None or _LOADER.search(seen.log):
+            return _error(Reason.CANNOT_START, f"the binary cannot start on this host: {cause}")
     return _error(Reason.BEFORE_FIRST_INPUT, f"ended before its first input: {cause}")
 
 
-def _last_words(seen: Observation) -> str:
-    if seen.status is not None and seen.status < 0:
-        return _signal_name(-seen.status)
-    lines = seen.log.strip().splitlines() or [f"exit status {seen.status}"]
+def last_words(status: int | None, log: str) -> str:
+    """Why a process ended: the signal that killed it, or the most telling line of its log."""
+    if status is not None and status < 0:
+        is_named = -status in set(signal.Signals)
+        return signal.Signals(-status).name if is_named else f"signal {-status}"
+    lines = log.strip().splitlines() or [f"exit status {status}"]
     return next(filter(_COMPLAINT.search, lines), lines[-1])
-
-
-def _signal_name(number: int) -> str:
-    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
-
-
-def _crash(kind: FindingKind, detail: str) -> Verdict:
-    return Verdict(Outcome.OTHER_CRASH, kind, one_line(detail))
 
 
 def _error(reason: Reason, detail: str) -> Verdict:

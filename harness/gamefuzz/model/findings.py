@@ -18,6 +18,7 @@ class FindingKind(StrEnum):
     OUT_OF_MEMORY = "out_of_memory"
     DEAD_END = "dead_end"
     INVARIANT = "invariant"
+    DIVERGENCE = "divergence"
 
 
 @dataclass(frozen=True)

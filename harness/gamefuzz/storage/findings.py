@@ -1,5 +1,7 @@
 """A finding on disk: NAME.json, with its moves as text, beside NAME.input, its bytes."""
 
+import hashlib
+import itertools
 import os
 from functools import cache
 from pathlib import Path
@@ -58,26 +60,16 @@ class StoredFinding(Stored):
     moves: tuple[str, ...]
 
 
+_SHARED = StoredFinding.model_fields.keys() - {"format", "framework", "source"}
+"""The fields that a `Finding` has too, with the same meaning."""
+
+
 def save_finding(finding: Finding, path: Path) -> None:
     """Writes `path`, which ends in .json, and the input beside it. The JSON appears last."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    stored = StoredFinding(
-        game=finding.game,
-        framework=finding.framework,
-        source=_link(finding, path.parent.resolve()),
-        variant=finding.variant,
-        profile=finding.profile,
-        differences=finding.differences,
-        depth=finding.depth,
-        sanitizer=finding.sanitizer,
-        kind=finding.kind,
-        message=finding.message,
-        location=finding.location,
-        in_precondition=finding.in_precondition,
-        hang_limit_seconds=finding.hang_limit_seconds,
-        memory_limit_mb=finding.memory_limit_mb,
-        moves=finding.moves,
-    )
+    link = _link(finding, path.parent.resolve())
+    shared = {key: getattr(finding, key) for key in _SHARED}
+    stored = StoredFinding(framework=finding.framework, source=link, **shared)
     if finding.input is None:
         path.with_suffix(INPUT_SUFFIX).unlink(missing_ok=True)
     else:
@@ -101,23 +93,58 @@ def load_finding(path: Path) -> Finding:
     source = _follow(stored, path)
     copy = _copy_in_results(stored, path) if source.path and not source.path.exists() else None
     return Finding(
-        game=stored.game,
         source=copy or source,
         is_on_copy=copy is not None,
-        variant=stored.variant,
-        depth=stored.depth,
-        kind=stored.kind,
-        moves=stored.moves,
         input=input_file.read_bytes() if input_file.is_file() else None,
-        sanitizer=stored.sanitizer,
-        message=stored.message,
-        location=stored.location,
-        in_precondition=stored.in_precondition,
-        hang_limit_seconds=stored.hang_limit_seconds,
-        memory_limit_mb=stored.memory_limit_mb,
-        profile=stored.profile,
-        differences=stored.differences,
+        **{key: getattr(stored, key) for key in _SHARED},
     )
+
+
+class FindingsFolder:
+    """Where `fuzz` keeps its findings, and the corpus that lets its next run go on."""
+
+    def __init__(self, path: Path, variant: str) -> None:
+        self.path = path
+        self.corpus = path / "corpus" / variant  # Under another, the same bytes are other moves.
+        try:
+            self.corpus.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError(
+                f"cannot keep findings in {path}: {error.strerror}; give --out another folder"
+            ) from None
+
+    def save(self, finding: Finding) -> Path:
+        """Saves as KIND-1.json, KIND-2.json and so on, over nothing but a copy of itself."""
+        paths = (self.path / f"{finding.kind}-{number}.json" for number in itertools.count(1))
+        path = next(path for path in paths if not path.exists() or _holds(path, finding))
+        save_finding(finding, path)
+        return path
+
+    def save_unconfirmed(self, data: bytes) -> Path:
+        path = self.path / f"unconfirmed-{_input_name(data)[:8]}.input"
+        replace_file(path, data)
+        return path
+
+    def add_input(self, data: bytes) -> None:
+        if data:
+            replace_file(self.corpus / _input_name(data), data, durable=False)
+
+    def drop_input(self, data: bytes) -> None:
+        (self.corpus / _input_name(data)).unlink(missing_ok=True)
+
+
+def _input_name(data: bytes) -> str:
+    """The name that libFuzzer gives an input."""
+    return hashlib.sha1(data, usedforsecurity=False).hexdigest()
+
+
+def _holds(path: Path, finding: Finding) -> bool:
+    try:
+        stored = read_stored_finding(path)
+    except InputError:
+        return False
+    shared = ("game", "framework", "depth", "sanitizer", "location", "moves")
+    return all(getattr(stored, key) == getattr(finding, key) for key in shared)
 
 
 def _linkable_games() -> dict[str, Game]:

@@ -3,12 +3,18 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from gamefuzz.model.games import RuleBookSource
+from gamefuzz.build.cache import BuildCache
+from gamefuzz.errors import InputError
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.games import Framework, RuleBookSource
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.recipes import c_files
-from gamefuzz.targets.kind import TargetKind
-from gamefuzz.targets.rulebook.program import program
-from gamefuzz.targets.rulebook.sources import source_files
+from gamefuzz.targets.kind import Action, TargetKind
+from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.explain import describe
+from gamefuzz.targets.rulebook.program import game_model, program
+from gamefuzz.targets.rulebook.sources import locate, source_files
+from gamefuzz.variants import PLAYERS, VARIANTS
 
 C_FILES = c_files(Path(__file__).with_name("c"))
 
@@ -16,8 +22,34 @@ C_FILES = c_files(Path(__file__).with_name("c"))
 class RuleBook(TargetKind[RuleBookSource]):
     language = "RuleBook"
     suffixes = (".rl",)
+    moves_have_arguments = True
+    origins = staticmethod(locate)
     source_files = staticmethod(source_files)
     program = staticmethod(program)
 
     def runtime_files(self, variant: Variant) -> Mapping[str, bytes]:
         return {name: it for name, it in C_FILES.items() if variant.stock or name != "stock.c"}
+
+    def player(self, finding: FindingKind) -> tuple[Variant, bool]:
+        # Proving that no move is legal takes bounds, which the plain player does not deduce.
+        if finding is FindingKind.DEAD_END:
+            return VARIANTS["rlc-exact"], True
+        return PLAYERS[Framework.RULEBOOK], False
+
+    def actions(self, cache: BuildCache, source: RuleBookSource) -> tuple[Action, ...]:
+        statements = game_model(cache, source).statements
+        return tuple(Action(it.name, it.location.file, it.location.line) for it in statements)
+
+    def action_number(self, line: str) -> int:
+        return int(line.split()[0])
+
+    def explain(
+        self, cache: BuildCache, source: RuleBookSource, variant: Variant, driver: bool
+    ) -> str:
+        if variant.stock:
+            raise InputError(
+                f"{variant.name} deduces nothing: it hands its input to rlc's standard library. "
+                "Explain another rlc- variant"
+            )
+        model = game_model(cache, source)
+        return emit_driver(model, variant) if driver else describe(model, variant)

@@ -1,1 +1,1 @@
-"""Hunting bugs in one game: search, confirm without the driver's help, shrink, save, replay."""
+"""Finds bugs in one game: search, confirm without the fuzzing driver, shrink, save and replay."""

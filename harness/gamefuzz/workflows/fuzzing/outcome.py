@@ -1,23 +1,35 @@
-"""What a hunt comes to."""
+"""The results of `fuzz` and `replay`, and how they are printed."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gamefuzz.errors import ExitCode
 from gamefuzz.execution.progress import duration_text
-from gamefuzz.model.findings import Finding
+from gamefuzz.execution.verdict import one_line
+from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.workflows.fuzzing.places import Place
+from gamefuzz.workflows.fuzzing.player import Symptom
 from gamefuzz.workflows.fuzzing.search import Tally
-from gamefuzz.workflows.fuzzing.symptom import Symptom
-from gamefuzz.workflows.fuzzing.wording import KIND_NAMES, described, move_count, numbered
 
+KIND_NAMES = {
+    FindingKind.PLANTED_BUG: "the planted bug",
+    FindingKind.ASSERTION: "a failed check",
+    FindingKind.CRASH: "a crash",
+    FindingKind.SANITIZER: "a memory error",
+    FindingKind.EXIT: "a call of exit",
+    FindingKind.HANG: "a hang",
+    FindingKind.OUT_OF_MEMORY: "runaway memory use",
+    FindingKind.DEAD_END: "a dead end",
+    FindingKind.INVARIANT: "a broken invariant",
+    FindingKind.DIVERGENCE: "a divergence",
+}
 _MOST_MOVES_SHOWN = 100
 
 
 @dataclass(frozen=True)
-class Catch:
+class Bug:
     """A confirmed finding."""
 
     path: Path
@@ -44,14 +56,14 @@ class Catch:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class FuzzResult:
     game: str
     variant: str
     seed: int
     folder: Path
     seconds: float
     tally: Tally
-    findings: tuple[Catch, ...]
+    findings: tuple[Bug, ...]
     unconfirmed: tuple[str, ...]
     """Failures that the game did not repeat by itself, each with its likely cause."""
     unreached: tuple[tuple[str, Place], ...] | None
@@ -84,9 +96,86 @@ class Hunt:
             yield f"No bug found. The next run goes on from the corpus in {self.folder}."
 
 
-class HuntInterrupted(KeyboardInterrupt):
+class FuzzInterrupted(KeyboardInterrupt):
     """Ctrl-C, with what had been found by then. It is all saved."""
 
-    def __init__(self, hunt: Hunt) -> None:
+    def __init__(self, hunt: FuzzResult) -> None:
         super().__init__()
         self.hunt = hunt
+
+
+@dataclass(frozen=True)
+class Replayed:
+    finding: Finding
+    moves: tuple[str, ...]
+    """Those played, up to the first that is illegal."""
+    symptom: Symptom | None = None
+    illegal: str | None = None
+    """Why the trace can no longer be played."""
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if self.illegal:
+            return ExitCode.BAD_INPUT
+        return ExitCode.FLAGGED if self.symptom else ExitCode.OK
+
+    def __str__(self) -> str:
+        return "\n".join([*numbered(self.moves), *self._conclusion()])
+
+    def _conclusion(self) -> Iterator[str]:
+        was = KIND_NAMES[self.finding.kind]
+        if self.illegal:
+            yield f"The trace is no longer legal: {printable(self.illegal)}."
+            yield "That does not show whether the bug is gone; fuzz the game again."
+        elif self.symptom is None:
+            if len(self.moves) < len(self.finding.moves):
+                yield "The last move, whose check used to fail, is now simply refused."
+            yield f"Fixed: these moves no longer lead to {was}."
+        else:
+            yield from described(self.symptom)
+            now = f"{KIND_NAMES[self.symptom.kind]} after {move_count(len(self.moves))}"
+            if self.symptom.is_like(self.finding.kind):
+                yield f"Reproduced: {now}."
+            else:
+                yield f"Still a bug, but another: {now}, where the finding has {was}."
+
+
+def move_count(count: int) -> str:
+    return f"{count:,} move{'' if count == 1 else 's'}"
+
+
+def numbered(moves: Sequence[str], most: int | None = None) -> list[str]:
+    """A line a move. Past `most`, the middle is left out."""
+    width = len(str(len(moves))) + 2
+    lines = [f"{number:{width}}  {printable(move)}" for number, move in enumerate(moves, 1)]
+    if most is not None and len(lines) > most:
+        half = most // 2
+        lines[half:-half] = [f"{'':{width}}  ... {move_count(len(lines) - 2 * half)} ..."]
+    return lines
+
+
+def headline(kind: FindingKind, message: str) -> str:
+    # A sanitizer's report goes on with addresses, which mean nothing without the binary.
+    if kind in (FindingKind.SANITIZER, FindingKind.CRASH):
+        message = message.partition("\n")[0].partition(" on address")[0].partition(" at pc")[0]
+    return one_line(message) or KIND_NAMES[kind]
+
+
+def described(symptom: Symptom) -> Iterator[str]:
+    message = headline(symptom.kind, symptom.message)
+    yield f"{symptom.place}: {message}" if symptom.place else message
+    yield from _code(symptom.place)
+    if symptom.action:
+        yield f"{symptom.action}: the last move's action"
+        yield from _code(symptom.action)
+    if symptom.in_precondition:
+        yield "This happened while checking whether the last move is legal."
+
+
+def _code(place: Place | None) -> Iterator[str]:
+    if place and place.code:
+        yield f"    {one_line(place.code)}"
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else ascii(text)

@@ -1,28 +1,24 @@
-"""One round of fuzzing: workers that share a corpus run until one of them raises an alarm."""
+"""One round of fuzzing: workers that share a corpus run until one of them meets a failure."""
 
-import math
 import re
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.supervisor import Job, supervise
-from gamefuzz.execution.verdict import Reason, judge
+from gamefuzz.execution.supervisor import Job, steps_of, supervise
+from gamefuzz.execution.verdict import Reason, failure_of, judge
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Record
-from gamefuzz.workflows.fuzzing.player import MoveLimits
-from gamefuzz.workflows.fuzzing.stall import Stall
 
 _LOOK_SECONDS = 0.25
 _COVERAGE = re.compile(r" cov: (\d+) ")
 
 
 @dataclass(frozen=True)
-class Alarm:
+class Failure:
     """What a worker ran into. It is not a finding until the game does the same by itself."""
 
     kind: FindingKind
@@ -32,6 +28,8 @@ class Alarm:
 
 @dataclass(frozen=True)
 class Tally:
+    """The counts of a run so far."""
+
     execs: int = 0
     coverage: int = 0
     """Edges of the game and its driver, as libFuzzer counts them."""
@@ -55,89 +53,66 @@ class Tally:
         return f"{self.execs:,} execs, coverage {self.coverage:,}{longest}"
 
 
-def supervisor_limits(limits: MoveLimits) -> Limits:
-    """The supervisor would time a whole input, so the workers watch the clock themselves."""
-    return Limits(cap_seconds=None, hang_seconds=math.inf, memory_mb=limits.memory_mb)
-
-
 def search(
     jobs: Sequence[Job],
-    limits: MoveLimits,
     deadline: float,
     interrupted: Callable[[], bool],
     show: Callable[[Tally], None],
-) -> tuple[Tally, list[Alarm]]:
+) -> tuple[Tally, list[Failure]]:
     """Runs past `deadline` only to finish the saved corpus, or to see whether a move returns."""
     ended = threading.Event()
-    workers = [
-        _Worker(job, limits, deadline, lambda: ended.is_set() or interrupted()) for job in jobs
-    ]
+    workers = [_Worker(job, deadline) for job in jobs]
+
+    def run(worker: _Worker) -> Failure | None:
+        try:
+            return worker.run(lambda: ended.is_set() or interrupted())
+        finally:
+            if not worker.is_done:
+                ended.set()
+
     with ThreadPoolExecutor(len(workers), thread_name_prefix="fuzz") as threads:
         try:
-            futures = [threads.submit(worker.run, ended) for worker in workers]
+            futures = [threads.submit(run, worker) for worker in workers]
             while wait(futures, _LOOK_SECONDS).not_done:
                 show(sum((worker.tally for worker in workers), Tally()))
         finally:
             ended.set()
-    alarms = [alarm for future in futures if (alarm := future.result())]
-    return sum((worker.tally for worker in workers), Tally()), alarms
+    failures = [failure for future in futures if (failure := future.result())]
+    return sum((worker.tally for worker in workers), Tally()), failures
 
 
 class _Worker:
-    def __init__(
-        self, job: Job, limits: MoveLimits, deadline: float, called_off: Callable[[], bool]
-    ) -> None:
+    def __init__(self, job: Job, deadline: float) -> None:
         self.tally = Tally()
-        self._job, self._limits = job, limits
-        self._deadline, self._called_off = deadline, called_off
+        self._job, self._deadline = job, deadline
         corpus = job.search.corpus
         # libFuzzer runs the empty input, and then each saved one.
         self._opening_execs = 1 + (sum(1 for _ in corpus.iterdir()) if corpus else 0)
-        self._stall = Stall()
-        self._hung: Record | None = None
-        self._is_done = False
+        self._steps, self.is_done = 0, False
 
-    def run(self, ended: threading.Event) -> Alarm | None:
-        try:
-            alarm = self._supervise()
-        except BaseException:
-            ended.set()
-            raise
-        if alarm:
-            ended.set()
-        return alarm
-
-    def _supervise(self) -> Alarm | None:
-        seen = supervise(
-            self._job, cancelled=lambda: self._is_done or self._called_off(), on_tick=self._look
-        )
-        self._count(seen.record, seen.log)
-        verdict = judge(seen, self._job.limits)
+    def run(self, called_off: Callable[[], bool]) -> Failure | None:
+        job = self._job
+        seen = supervise(job, cancelled=lambda: self.is_done or called_off(), on_tick=self._look)
+        self._look(seen.record, seen.log)
+        verdict = judge(seen, job.limits)
         if verdict is None:
-            hang = FindingKind.HANG
-            return Alarm(hang, self._limits.broken(hang), self._hung.input) if self._hung else None
-        if isinstance(verdict.reason, FindingKind):
-            message = seen.record.message or verdict.detail or ""
-            return Alarm(verdict.reason, message, seen.record.input)
+            return None
         if verdict.reason is Reason.REFUSED:
             raise InputError(seen.record.message)
-        raise MachineError(f"the fuzzer stopped: {verdict.detail}")
+        if isinstance(verdict.reason, Reason) or not (failure := failure_of(seen, job.limits)):
+            raise MachineError(f"the fuzzer stopped: {verdict.detail}")
+        self.is_done = False
+        return Failure(*failure, seen.record.input)
 
     def _look(self, record: Record, log: str) -> None:
-        self._count(record, log)
-        stalled = self._stall.seconds(record)
-        if stalled > self._limits.hang_seconds:
-            self._hung, self._is_done = record, True
-        elif not stalled and self.tally.replayed_corpus:
-            self._is_done = time.monotonic() >= self._deadline
-
-    def _count(self, record: Record, log: str) -> None:
         latest = _COVERAGE.match(log, max(0, log.rfind(" cov: ")))
-        self.tally = replace(
-            self.tally,
+        self.tally = Tally(
             execs=record.execs,
             coverage=int(latest[1]) if latest else self.tally.coverage,
             longest_game=record.longest_game,
             actions_played=record.actions_played,
             replayed_corpus=record.execs > self._opening_execs,
         )
+        is_moving, self._steps = steps_of(record) != self._steps, steps_of(record)
+        if self.tally.replayed_corpus and (is_moving or not record.in_input):
+            self.is_done = time.monotonic() >= self._deadline

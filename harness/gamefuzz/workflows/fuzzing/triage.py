@@ -1,26 +1,24 @@
-"""From a worker's alarm to a confirmed, shrunk list of moves, or to the reason why it is none."""
+"""From a worker's failure to a confirmed, shrunk list of moves, or to the reason why it is none."""
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from gamefuzz.errors import InputError
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.model.games import Framework
+from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
-from gamefuzz.workflows.fuzzing.player import MoveLimits, Player, Playout
-from gamefuzz.workflows.fuzzing.quarry import Quarry
-from gamefuzz.workflows.fuzzing.search import Alarm
+from gamefuzz.workflows.fuzzing.player import RUNAWAYS, GameUnderTest, Player, Playout, Symptom
+from gamefuzz.workflows.fuzzing.search import Failure
 from gamefuzz.workflows.fuzzing.shrinking import Moves, shrink
-from gamefuzz.workflows.fuzzing.symptom import RUNAWAYS, Symptom, is_same_kind
 
 _BRIEF_HANG_SECONDS = 0.2
 _BRIEF_MEMORY_MB = 128
 
 
-class Doubt(Enum):
-    """Why an alarm is not a finding."""
+class Unconfirmed(Enum):
+    """Why a failure is not a finding."""
 
     PASSING = "no single game does this"
     UNREPEATABLE = (
@@ -39,32 +37,36 @@ class Doubt(Enum):
 
 @dataclass(frozen=True)
 class Case:
+    """Moves that make the game fail, and how."""
+
     moves: Moves
     symptom: Symptom
 
 
-def confirm(quarry: Quarry, finder: Variant, alarm: Alarm, limits: MoveLimits) -> Case | Doubt:
-    """An alarm counts once its moves end the same way on a player that deduces nothing."""
+def confirm(
+    game: GameUnderTest, finder: Variant, failure: Failure, limits: Limits
+) -> Case | Unconfirmed:
+    """A failure counts once its moves end the same way on a player that deduces nothing."""
     # A brief limit usually stops at the same move, and saves sitting through the full one.
-    for trace_limits in dict.fromkeys((_brief(limits, alarm.kind), limits)):
-        traced = quarry.tracer(finder).trace(alarm.input, trace_limits)
-        if _case(traced, alarm.kind):
-            played = quarry.player(alarm.kind).play(traced.moves, limits)
-            if case := _case(played, alarm.kind):
+    for trace_limits in dict.fromkeys((_brief(limits, failure.kind), limits)):
+        traced = Player(game, finder, hunting=True).trace(failure.input, trace_limits)
+        if _case(traced, failure.kind):
+            played = game.player(failure.kind).play(traced.moves, limits)
+            if case := _case(played, failure.kind):
                 return case
     if not traced.whole:
-        return Doubt.VANISHED
-    if _case(traced, alarm.kind):
-        return Doubt.DRIVER
-    return Doubt.PASSING if alarm.kind in RUNAWAYS else Doubt.UNREPEATABLE
+        return Unconfirmed.VANISHED
+    if _case(traced, failure.kind):
+        return Unconfirmed.DRIVER
+    return Unconfirmed.PASSING if failure.kind in RUNAWAYS else Unconfirmed.UNREPEATABLE
 
 
 def minimise(
-    quarry: Quarry, case: Case, limits: MoveLimits, seconds: float, interrupted: Callable[[], bool]
+    game: GameUnderTest, case: Case, limits: Limits, seconds: float, interrupted: Callable[[], bool]
 ) -> Case:
     """The simplest case of the same bug that there is time to find."""
     deadline = time.monotonic() + seconds
-    player, brief = quarry.player(case.symptom.kind), _brief(limits, case.symptom.kind)
+    player, brief = game.player(case.symptom.kind), _brief(limits, case.symptom.kind)
 
     def give_up() -> bool:
         return interrupted() or time.monotonic() > deadline
@@ -73,7 +75,7 @@ def minimise(
         again = _repeat(player, moves, case.symptom, brief, give_up)
         return again.moves if again else None
 
-    moves = shrink(case.moves, attempt, give_up, numbers=quarry.framework is Framework.RULEBOOK)
+    moves = shrink(case.moves, attempt, give_up, numbers=game.kind.moves_have_arguments)
     if moves == case.moves:
         return case
     # Once more in full: the limits were brief, and the dropped moves were still being checked.
@@ -81,7 +83,7 @@ def minimise(
 
 
 def _repeat(
-    player: Player, moves: Moves, bug: Symptom, limits: MoveLimits, give_up: Callable[[], bool]
+    player: Player, moves: Moves, bug: Symptom, limits: Limits, give_up: Callable[[], bool]
 ) -> Case | None:
     try:
         case = _case(player.play(moves, limits, give_up), bug.kind)
@@ -92,15 +94,15 @@ def _repeat(
 
 def _case(playout: Playout, kind: FindingKind) -> Case | None:
     symptom = playout.symptom
-    if symptom and playout.whole and is_same_kind(symptom.kind, kind):
+    if symptom and playout.whole and symptom.is_like(kind):
         return Case(playout.moves, symptom)
     return None
 
 
-def _brief(limits: MoveLimits, kind: FindingKind) -> MoveLimits:
+def _brief(limits: Limits, kind: FindingKind) -> Limits:
     """Limits that a runaway soon reaches."""
     if kind is FindingKind.HANG:
-        return MoveLimits(min(limits.hang_seconds, _BRIEF_HANG_SECONDS), limits.memory_mb)
+        return replace(limits, move_seconds=min(limits.move_seconds, _BRIEF_HANG_SECONDS))
     if kind is FindingKind.OUT_OF_MEMORY:
-        return MoveLimits(limits.hang_seconds, min(limits.memory_mb, _BRIEF_MEMORY_MB))
+        return replace(limits, memory_mb=min(limits.memory_mb, _BRIEF_MEMORY_MB))
     return limits

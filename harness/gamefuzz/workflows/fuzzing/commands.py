@@ -1,0 +1,127 @@
+"""`gamefuzz fuzz`, `replay` and `explain` as functions."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from gamefuzz.build.builders import open_toolchain
+from gamefuzz.build.cache import BuildCache
+from gamefuzz.config.fields import MAX_DEPTH
+from gamefuzz.config.names import find_sanitizer
+from gamefuzz.config.values import parse_duration, parse_integer
+from gamefuzz.engines import MAX_SEED
+from gamefuzz.errors import MachineError
+from gamefuzz.execution.interrupts import deferred_interrupt, interruptible
+from gamefuzz.execution.progress import duration_text, note
+from gamefuzz.model.findings import Finding
+from gamefuzz.storage.findings import FindingsFolder, load_finding
+from gamefuzz.targets.linking import KINDS
+from gamefuzz.workflows.fuzzing.arguments import chosen_limits, chosen_variant, parsed, resolve_game
+from gamefuzz.workflows.fuzzing.campaign import Campaign, Options
+from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted, FuzzResult, Replayed
+from gamefuzz.workflows.fuzzing.player import GameUnderTest, Playout
+from gamefuzz.workflows.fuzzing.triage import Unconfirmed
+
+_MOST_JOBS = 1024
+
+
+def fuzz(
+    game: str | Path,
+    out: str | Path | None = None,
+    *,
+    variant: str | None = None,
+    depth: int = 1,
+    time: str | float = "60s",
+    seed: int | None = None,
+    jobs: int = 1,
+    sanitizer: str = "none",
+    entry: str | None = None,
+    include: Iterable[str | Path] = (),
+    keep_going: bool = False,
+    hang_limit: str | float | None = None,
+    memory_limit: str | int | None = None,
+    shrink_time: str | float = "20s",
+    builder: str | None = None,
+) -> FuzzResult:
+    """Looks for bugs in one game. Each finding is confirmed, shrunk and saved in `out`.
+
+    Ctrl-C raises a KeyboardInterrupt whose `hunt` is the result so far.
+    """
+    named = resolve_game(game, entry=entry, include=include)
+    finder, source = chosen_variant(named, variant)
+    # A new seed each time lets a run that goes on from a corpus try something new.
+    seed = secrets.randbelow(MAX_SEED) if seed is None else seed
+    options = Options(
+        variant=finder,
+        seconds=parsed("--time", parse_duration, time),
+        seed=parsed("--seed", parse_integer, seed, 0, 2**64 - 1),
+        jobs=parsed("--jobs", parse_integer, jobs, 1, _MOST_JOBS),
+        limits=chosen_limits(hang_limit, memory_limit),
+        shrink_seconds=parsed("--shrink-time", parse_duration, shrink_time),
+        keep_going=keep_going,
+    )
+    settings = parsed("--depth", parse_integer, depth, 1, MAX_DEPTH), find_sanitizer(sanitizer)
+    with interruptible(), open_toolchain(builder) as toolchain:
+        tested = GameUnderTest(BuildCache(toolchain), named.name, source, *settings)
+        tested.build(finder)
+        path = Path("findings", named.name) if out is None else Path(out)
+        campaign = Campaign(tested, options, FindingsFolder(path, finder.name))
+        note(f"Fuzzing {named.name} under {finder.name} for {duration_text(options.seconds)}.")
+        with suppress(KeyboardInterrupt):
+            with deferred_interrupt() as interrupted:
+                campaign.run(interrupted)
+            return campaign.result()
+        raise FuzzInterrupted(campaign.result())
+
+
+def replay(
+    finding: str | Path,
+    *,
+    hang_limit: str | float | None = None,
+    memory_limit: str | int | None = None,
+    builder: str | None = None,
+) -> Replayed:
+    """Builds the game from its current source, and plays a saved finding's moves."""
+    saved = load_finding(Path(finding))
+    if saved.is_on_copy and saved.source.path:
+        note(f"The game is not where it was, so this is the copy in {saved.source.path.parent}.")
+    limits = chosen_limits(hang_limit, memory_limit, saved)
+    with interruptible(), open_toolchain(builder) as toolchain:
+        builds = BuildCache(toolchain)
+        tested = GameUnderTest(builds, saved.game, saved.source, saved.depth, saved.sanitizer)
+        player = tested.player(saved.kind, saved.differences)
+        readable, problem = player.readable(saved.moves)
+        playout = player.play(readable, limits)
+    if not (playout.whole or playout.symptom):
+        raise MachineError(Unconfirmed.VANISHED.value)
+    return _judged(saved, readable, problem, playout)
+
+
+def _judged(saved: Finding, readable: Sequence[str], problem: str | None, run: Playout) -> Replayed:
+    if run.skipped:
+        first = run.skipped[0]
+        if saved.in_precondition and first == len(saved.moves) - 1:
+            return Replayed(saved, run.moves[:first], run.symptom)
+        cause = f"move {first + 1}, `{readable[first]}`, is refused"
+        return Replayed(saved, run.moves[:first], illegal=cause)
+    if run.symptom or len(run.moves) == len(saved.moves):
+        return Replayed(saved, run.moves, run.symptom)
+    if len(run.moves) < len(readable):
+        problem = "the game is already over"
+    return Replayed(saved, run.moves, illegal=f"at move {len(run.moves) + 1}, {problem}")
+
+
+def explain(
+    game: str | Path,
+    *,
+    variant: str | None = None,
+    driver: bool = False,
+    entry: str | None = None,
+    include: Sequence[str | Path] = (),
+    builder: str | None = None,
+) -> str:
+    """A RuleBook game's actions and bounds in words, or with `driver` the generated source."""
+    chosen, source = chosen_variant(resolve_game(game, entry=entry, include=include), variant)
+    with open_toolchain(builder) as toolchain:
+        return KINDS[source.framework].explain(BuildCache(toolchain), source, chosen, driver)
