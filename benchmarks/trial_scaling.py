@@ -1,6 +1,6 @@
 """Whether planning, storing and resuming are linear in the number of trials, and their memory.
 
-No fuzzer runs. The real loop, schedule and store are fed by a pool that answers every order at
+No fuzzer runs. The real loop, schedule and store are fed by a pool that answers every task at
 once with a timeout, into a folder that is then deleted.
 """
 
@@ -19,11 +19,11 @@ from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.storage.writer import open_results
 from gamefuzz.variants import THESIS_VARIANTS
 from gamefuzz.workflows.benchmark.building import prepare_targets
-from gamefuzz.workflows.benchmark.campaign import Campaign
+from gamefuzz.workflows.benchmark.dispatch import Dispatcher
 from gamefuzz.workflows.benchmark.plan import cell_key
 from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment
 from gamefuzz.workflows.benchmark.schedule import Schedule
-from gamefuzz.workflows.benchmark.single import Measurement, Order
+from gamefuzz.workflows.benchmark.trial import TrialResult, TrialTask
 
 GOAL_MB = 500
 VARIANTS = THESIS_VARIANTS[:4]
@@ -34,28 +34,28 @@ class InstantPool:
     slots = 8
 
     def __init__(self) -> None:
-        self._orders: list[Order] = []
+        self._tasks: list[TrialTask] = []
 
     @property
     def running(self) -> int:
-        return len(self._orders)
+        return len(self._tasks)
 
-    def submit(self, order: Order) -> None:
-        self._orders.append(order)
+    def submit(self, task: TrialTask) -> None:
+        self._tasks.append(task)
 
-    def collect(self, seconds: float) -> list[Measurement]:
+    def collect(self, seconds: float) -> list[TrialResult]:
         return self.stop()
 
-    def stop(self) -> list[Measurement]:
-        orders, self._orders = self._orders, []
-        return [Measurement(timeout_row(order)) for order in orders]
+    def stop(self) -> list[TrialResult]:
+        tasks, self._tasks = self._tasks, []
+        return [TrialResult(timeout_row(task)) for task in tasks]
 
 
-def timeout_row(order: Order) -> TrialRow:
-    seed = order.job.search.seed
+def timeout_row(task: TrialTask) -> TrialRow:
+    seed = task.job.search.seed
     counts = (seed, seed + 1, seed + 2, seed + 3)
     usage = (150.01, 149.9, 30.5)
-    return TrialRow(*order.key, seed, Outcome.TIMEOUT, 150.0, *counts, *usage, "host", reason="cap")
+    return TrialRow(*task.key, seed, Outcome.TIMEOUT, 150.0, *counts, *usage, "host", reason="cap")
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -78,10 +78,11 @@ def measure(size: int) -> tuple[dict[str, float], float]:
         with open_results(folder, experiment) as store:
             cells = set(map(cell_key, experiment.cells()))
             targets = prepare_targets(experiment, cells, store, "host")
-            campaign = Campaign(experiment, Schedule(experiment, {}), targets, store, InstantPool())
-            seconds["store"] = timed(campaign.run)
+            schedule = Schedule(experiment, {})
+            dispatcher = Dispatcher(experiment, schedule, targets, store, InstantPool())
+            seconds["store"] = timed(dispatcher.run)
             assert len(store.rows) == size
-        del store, campaign
+        del store, schedule, dispatcher
         seconds["resume"] = timed(lambda: run_experiment(experiment, folder))
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

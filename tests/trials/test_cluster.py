@@ -113,7 +113,7 @@ def test_an_address_where_nothing_listens_is_a_failure(lab, monkeypatch):
 
 
 def facts(host, *cores):
-    return WorkerFacts(host, "cpu", frozenset(cores), len(cores), "1")
+    return WorkerFacts(host, "cpu", frozenset(cores), len(cores), "1", {})
 
 
 def test_workers_on_one_host_share_its_cores():
@@ -137,5 +137,5 @@ def test_unlike_cpus_get_a_warning():
             return {name: replace(describe_worker(), host=name, cpu=name) for name in workers}
 
     warnings = []
-    pool = ClusterPool(TwoKindsOfMachine(), None, note=print, warn=warnings.append)
+    pool = ClusterPool(TwoKindsOfMachine(), None, (), warnings.append)
     assert pool.slots == 2 and len(warnings) == 1 and "Epyc; Xeon" in warnings[0]

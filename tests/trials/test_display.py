@@ -12,7 +12,7 @@ from gamefuzz.execution.progress import Forecast, duration_text
 from gamefuzz.model.games import shipped_games
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.variants import VARIANTS
-from gamefuzz.workflows.benchmark.campaign import was_starved
+from gamefuzz.workflows.benchmark.dispatch import was_starved
 from gamefuzz.workflows.benchmark.summary import count_trials, summary_table
 
 EXPERIMENT = Experiment(

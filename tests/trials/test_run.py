@@ -15,7 +15,7 @@ from gamefuzz.execution.cores import core_count
 from gamefuzz.storage.findings import load_finding
 from gamefuzz.storage.manifest import load_manifest
 from gamefuzz.variants import THESIS_VARIANTS
-from gamefuzz.workflows.benchmark.campaign import RANDOM_ADDRESSES
+from gamefuzz.workflows.benchmark.dispatch import RANDOM_ADDRESSES
 from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment
 
 

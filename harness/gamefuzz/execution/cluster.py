@@ -1,6 +1,6 @@
-"""Trials on the workers of a Dask scheduler.
+"""Runs tasks on the workers of a Dask scheduler.
 
-Each trial is bound to one worker. Left to itself, Dask would fill a worker's threads however
+Each task is bound to one worker. Left to itself, Dask would fill a worker's threads however
 few cores it has, and workers on one host know nothing of each other.
 """
 
@@ -11,35 +11,34 @@ import logging
 import time
 import zlib
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from queue import Empty, SimpleQueue
-from typing import TypeAlias
+from typing import Generic, TypeAlias, cast
 
 from distributed import Client, Future
 from distributed.comm.addressing import get_address_host_port
 
+from gamefuzz import plugins
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.verdict import Reason
-from gamefuzz.execution.worker import BinaryWanted, WorkerFacts, describe_worker, run_order
-from gamefuzz.workflows.benchmark.plan import unmeasured_row
-from gamefuzz.workflows.benchmark.single import Measurement, Order
+from gamefuzz.execution.pool import PortableTask, Result
+from gamefuzz.execution.progress import note
+from gamefuzz.execution.worker import BinariesMissing, WorkerFacts, describe_worker, run_task
 
-_Task: TypeAlias = "Future[Measurement | BinaryWanted | None]"
+_Future: TypeAlias = "Future[object]"
 
 _SURVEY_SECONDS = 1.0
-_MOST_LOSSES = 3
-"""A trial that has taken this many workers with it is an error."""
+_MOST_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
-class _Attempt:
-    order: Order
+class _Attempt(Generic[Result]):
+    task: PortableTask[Result]
     worker: str = ""
-    losses: int = 0
-    has_binary: bool = False
+    number: int = 1
+    sends_binaries: bool = False
 
 
 @contextmanager
@@ -64,7 +63,7 @@ def connect(address: str) -> Iterator[Client]:
 
 @contextmanager
 def _quiet(name: str) -> Iterator[None]:
-    """The client logs a traceback for a lost connection, which is reported here in a line."""
+    """Silences a logger. Dask logs a traceback for a lost connection, which we report in a line."""
     logger = logging.getLogger(name)
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -75,7 +74,7 @@ def _quiet(name: str) -> Iterator[None]:
 
 
 def share_cores(workers: dict[str, tuple[WorkerFacts, int]]) -> dict[str, int]:
-    """How many trials each worker may run, given its facts and threads: one a core of its host."""
+    """Gives each worker a slot for each of its threads that can have a core to itself."""
     taken: dict[str, set[int]] = {}
     slots = {}
     # Workers with the least choice choose first.
@@ -87,25 +86,42 @@ def share_cores(workers: dict[str, tuple[WorkerFacts, int]]) -> dict[str, int]:
     return slots
 
 
-class ClusterPool:
+def _check_software(address: str, facts: WorkerFacts, engines: Collection[str]) -> None:
+    """Refuses a worker whose gamefuzz, or whose plug-in for one of the engines, is not ours."""
+    if facts.gamefuzz != version("gamefuzz"):
+        raise MachineError(
+            f"the worker {address} has gamefuzz {facts.gamefuzz}; "
+            f"install {version('gamefuzz')} there, as here"
+        )
+    for engine in engines:
+        ours, theirs = plugins.engines().packages.get(engine), facts.engine_packages.get(engine)
+        if ours != theirs:
+            has = f"has the engine {engine} from {theirs}" if theirs else f"has no engine {engine}"
+            raise MachineError(
+                f"the worker {address} {has}; install {ours} there, and restart the worker"
+            )
+
+
+class ClusterPool(Generic[Result]):
+    """A `Pool` that follows workers as they come and go, and moves the tasks of those it loses."""
+
     def __init__(
         self,
         client: Client,
         most: int | None,
-        *,
-        note: Callable[[str], None],
+        engines: Collection[str],
         warn: Callable[[str], None],
     ) -> None:
-        self._client, self._most, self._note, self._warn = client, most, note, warn
+        self._client, self._most, self._engines, self._warn = client, most, engines, warn
         self._facts: dict[str, WorkerFacts] = {}
         self._slots: dict[str, int] = {}
         self._cpus: set[str] = set()
         self._surveyed = 0.0
         self._had_workers = True
-        self._waiting: deque[_Attempt] = deque()
-        self._attempts: dict[_Task, _Attempt] = {}
-        self._done: SimpleQueue[_Task] = SimpleQueue()
-        self._finished: list[Measurement] = []
+        self._waiting: deque[_Attempt[Result]] = deque()
+        self._attempts: dict[_Future, _Attempt[Result]] = {}
+        self._done: SimpleQueue[_Future] = SimpleQueue()
+        self._finished: list[Result] = []
         self._survey()
 
     @property
@@ -117,11 +133,11 @@ class ClusterPool:
     def running(self) -> int:
         return len(self._waiting) + len(self._attempts)
 
-    def submit(self, order: Order) -> None:
-        self._waiting.append(_Attempt(order))
+    def submit(self, task: PortableTask[Result]) -> None:
+        self._waiting.append(_Attempt(task))
         self._place()
 
-    def collect(self, seconds: float) -> list[Measurement]:
+    def collect(self, seconds: float) -> list[Result]:
         with suppress(Empty):
             self._settle(self._done.get(timeout=seconds))
             while True:
@@ -132,7 +148,7 @@ class ClusterPool:
         finished, self._finished = self._finished, []
         return finished
 
-    def stop(self) -> list[Measurement]:
+    def stop(self) -> list[Result]:
         if self._attempts and self._client.status == "running":
             with suppress(OSError):
                 self._client.cancel(list(self._attempts))
@@ -147,62 +163,63 @@ class ClusterPool:
         while self._waiting and (free := +free):
             worker = free.most_common(1)[0][0]
             free[worker] -= 1
-            self._send(replace(self._waiting.popleft(), worker=worker, has_binary=False))
+            self._send(replace(self._waiting.popleft(), worker=worker, sends_binaries=False))
 
-    def _send(self, attempt: _Attempt) -> None:
-        order = attempt.order
-        packed = zlib.compress(order.job.binary.read_bytes()) if attempt.has_binary else None
+    def _send(self, attempt: _Attempt[Result]) -> None:
+        task = attempt.task
+        sent = task.binaries if attempt.sends_binaries else {}
+        packed = {sha256: zlib.compress(path.read_bytes()) for sha256, path in sent.items()}
         with self._scheduler() as client:
-            future = client.submit(run_order, order, packed, workers=[attempt.worker], pure=False)
+            future = client.submit(run_task, task, packed, workers=[attempt.worker], pure=False)
         self._attempts[future] = attempt
         future.add_done_callback(self._done.put)
 
-    def _settle(self, future: _Task) -> None:
+    def _settle(self, future: _Future) -> None:
         if future not in self._attempts:
             return
         attempt = self._attempts[future]
         try:
             answer = future.result(timeout=_SURVEY_SECONDS)
+        except InputError:  # No other worker would accept it either.
+            raise
         except Exception as error:  # Whatever a worker raised, or Dask's word that it is gone.
             self._retry(future, f"{type(error).__name__}: {error}")
             return
-        if isinstance(answer, Measurement):
-            del self._attempts[future]
-            self._finished.append(answer)
-        elif isinstance(answer, BinaryWanted) and not attempt.has_binary:
-            del self._attempts[future]
-            self._send(replace(attempt, has_binary=True))
+        is_missing = isinstance(answer, BinariesMissing)
+        if answer is None or (is_missing and attempt.sends_binaries):
+            self._retry(future, "the worker dropped the task")
+            return
+        del self._attempts[future]
+        if is_missing:
+            self._send(replace(attempt, sends_binaries=True))
         else:
-            self._retry(future, "the worker dropped the trial")
+            self._finished.append(cast(Result, answer))
 
-    def _retry(self, future: _Task, cause: str) -> None:
+    def _retry(self, future: _Future, cause: str) -> None:
         attempt = self._attempts.pop(future)
         with self._scheduler() as client:
             client.cancel([future])
-        if attempt.losses + 1 < _MOST_LOSSES:
-            self._waiting.append(replace(attempt, losses=attempt.losses + 1))
+        if attempt.number < _MOST_ATTEMPTS:
+            self._waiting.append(replace(attempt, number=attempt.number + 1))
             self._surveyed = 0.0
-            return
-        order = attempt.order
-        detail = f"{attempt.worker}: {cause}"
-        row = unmeasured_row(order.key, order.job.search.seed, Reason.WORKER, detail)
-        self._finished.append(Measurement(row))
+        else:
+            self._finished.append(attempt.task.lost(f"{attempt.worker}: {cause}"))
 
     def _survey(self) -> None:
-        """Takes on workers that have joined, and moves the trials of those that are lost."""
+        """Takes on workers that have joined, and moves the tasks of those that are lost."""
         with self._scheduler() as client:
             threads: dict[str, int] = client.nthreads()
         for address in threads.keys() - self._facts.keys():
             self._admit(address)
         for address in self._facts.keys() - threads.keys():
-            self._note(f"Lost the worker {address}; its trials will run elsewhere.")
+            note(f"Lost the worker {address}; its work will run elsewhere.")
             del self._facts[address]
         for future, attempt in list(self._attempts.items()):
             if attempt.worker not in self._facts:
                 self._retry(future, "the worker was lost")
         self._slots = share_cores({key: (it, threads[key]) for key, it in self._facts.items()})
         if self._had_workers and not self._facts:
-            self._note("The scheduler has no workers; waiting for one.")
+            note("The scheduler has no workers; waiting for one.")
         self._had_workers = bool(self._facts)
         self._surveyed = time.monotonic()
 
@@ -213,13 +230,9 @@ class ClusterPool:
             return  # It has left again.
         except ImportError as error:
             raise MachineError(
-                f"the worker {address} cannot run trials ({error}); install gamefuzz[dask] there"
+                f"the worker {address} cannot load gamefuzz ({error}); install gamefuzz[dask] there"
             ) from None
-        if facts.gamefuzz != version("gamefuzz"):
-            raise MachineError(
-                f"the worker {address} has gamefuzz {facts.gamefuzz}; "
-                f"install {version('gamefuzz')} there, as here"
-            )
+        _check_software(address, facts, self._engines)
         self._facts[address] = facts
         if self._cpus and facts.cpu not in self._cpus:
             cpus = "; ".join(sorted({*self._cpus, facts.cpu}))
@@ -234,5 +247,5 @@ class ClusterPool:
             yield self._client
         except OSError:
             raise MachineError(
-                "lost the Dask scheduler; finished trials are kept, so run the command again"
+                "lost the Dask scheduler; finished work is kept, so run the command again"
             ) from None

@@ -1,4 +1,4 @@
-"""The cores that trials may use, and how a trial gets one to itself."""
+"""Finds the cores that targets may use, and gives each target one to itself."""
 
 import ctypes
 import fcntl
@@ -20,7 +20,7 @@ _claims_lock = threading.Lock()
 
 
 def allowed_cores() -> list[int]:
-    """The cores of this process, with hyper-threads after every physical core."""
+    """Lists the cores of this process, with hyper-threads after every physical core."""
     # By process id, because the calling thread may be pinned.
     return sorted(os.sched_getaffinity(os.getpid()), key=lambda core: (_is_sibling(core), core))
 
@@ -35,12 +35,12 @@ def _is_sibling(core: int) -> bool:
 
 
 def core_count() -> int:
-    """How many trials can each have a whole core."""
+    """Returns the number of targets that can each have a whole core."""
     return max(1, int(min(len(allowed_cores()), cpu_quota())))
 
 
 def cpu_quota(cgroup: Path = Path("/sys/fs/cgroup")) -> float:
-    """A container's share in cores, as set by `docker run --cpus`. Infinite without one."""
+    """Returns a container's share in cores, as `docker run --cpus` sets it, or infinity."""
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):
             quota, period = map(int, " ".join((cgroup / n).read_text() for n in names).split())

@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and a closed terminal all stop a run the same way."""
+"""Makes Ctrl-C, SIGTERM and a closed terminal all stop a run in the same way."""
 
 import signal
 import threading
@@ -27,14 +27,14 @@ def _handled_by(handler: Callable[[int, FrameType | None], object]) -> Iterator[
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Each of the signals raises KeyboardInterrupt."""
+    """Within the block, SIGINT, SIGTERM and SIGHUP each raise KeyboardInterrupt."""
     with _handled_by(signal.default_int_handler):
         yield
 
 
 @contextmanager
 def deferred_interrupt() -> Iterator[Callable[[], bool]]:
-    """Raises KeyboardInterrupt only on the way out. Gives a test for whether it will."""
+    """Delays KeyboardInterrupt to the end of the block, and yields a test for whether one came."""
     received: list[int] = []
     with _handled_by(lambda number, _frame: received.append(number)):
         yield lambda: bool(received)

@@ -1,4 +1,4 @@
-"""Progress on stderr: a bar on a terminal, and a line now and then in a log."""
+"""Shows progress on stderr, as a bar on a terminal and as an occasional line in a log."""
 
 import sys
 import time
@@ -31,7 +31,7 @@ def duration_text(seconds: float) -> str:
 
 
 class Forecast:
-    """The work left. A trial should last as long as others at its depth did, or else the cap."""
+    """Estimates the time left. A trial takes as long as others at its depth did, or the cap."""
 
     def __init__(self, cap_seconds: float, waiting: Iterable[TrialKey]) -> None:
         self._cap = cap_seconds
@@ -46,7 +46,7 @@ class Forecast:
         return f"{hedge} {duration_text(self.core_seconds / max(1, cores))} left"
 
     def learn(self, row: TrialRow) -> None:
-        """From any trial, an earlier run's too."""
+        """Takes a trial's duration into account. The trial may be from an earlier run."""
         if row.outcome.is_measured and row.wall_seconds is not None:
             depth = row.key[:-1]
             self._untried.discard(depth)

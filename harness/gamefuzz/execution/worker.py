@@ -1,19 +1,21 @@
-"""What runs on a Dask worker. It shares no disk with the harness."""
+"""The functions that run on a Dask worker, which shares no disk with the client."""
 
 import hashlib
 import socket
 import tempfile
 import zlib
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from distributed import Status, get_worker
 
+from gamefuzz import plugins
 from gamefuzz.execution.cores import allowed_cores, core_count
+from gamefuzz.execution.pool import PortableTask, Result
 from gamefuzz.paths import cache_folder
 from gamefuzz.storage.machine import cpu_model
-from gamefuzz.workflows.benchmark.single import Measurement, Order, measure
 
 
 @dataclass(frozen=True)
@@ -23,36 +25,42 @@ class WorkerFacts:
     cores: frozenset[int]
     core_count: int
     gamefuzz: str
+    engine_packages: Mapping[str, str]
+    """The package and version that supplies each of its plug-in engines."""
 
 
-@dataclass(frozen=True)
-class BinaryWanted:
-    """The answer of a worker that does not have an order's binary yet."""
+class BinariesMissing:
+    """A worker answers with this if it does not have a task's binaries yet."""
 
 
 def describe_worker() -> WorkerFacts:
     cores = frozenset(allowed_cores())
-    return WorkerFacts(socket.gethostname(), cpu_model(), cores, core_count(), version("gamefuzz"))
+    software = version("gamefuzz"), plugins.engines().packages
+    return WorkerFacts(socket.gethostname(), cpu_model(), cores, core_count(), *software)
 
 
-def run_order(order: Order, packed_binary: bytes | None) -> Measurement | BinaryWanted | None:
-    binary = cache_folder() / "binaries" / order.sha256
-    if packed_binary is not None:
-        _install(zlib.decompress(packed_binary), binary)
-    if not binary.is_file() or hashlib.sha256(binary.read_bytes()).hexdigest() != order.sha256:
-        return BinaryWanted()
+def run_task(
+    task: PortableTask[Result], packed: Mapping[str, bytes]
+) -> Result | BinariesMissing | None:
+    """Adds the compressed binaries in `packed` to the worker's cache, and runs the task there."""
+    binaries = {sha256: cache_folder() / "binaries" / sha256 for sha256 in task.binaries}
+    for sha256, binary in binaries.items():
+        if sha256 in packed:
+            _install(zlib.decompress(packed[sha256]), binary)
+        if not binary.is_file() or hashlib.sha256(binary.read_bytes()).hexdigest() != sha256:
+            return BinariesMissing()
     worker = get_worker()
-    task = worker.state.tasks[worker.get_current_task()]
+    current = worker.state.tasks[worker.get_current_task()]
 
     def cancelled() -> bool:
         # Dask lets a task run on after its client, or the scheduler, has gone.
-        return task.state == "cancelled" or worker.status in (Status.closing, Status.closed)
+        return current.state == "cancelled" or worker.status in (Status.closing, Status.closed)
 
-    return measure(replace(order, job=replace(order.job, binary=binary)), cancelled)
+    return task.relocated(binaries).run(cancelled)
 
 
 def _install(content: bytes, binary: Path) -> None:
-    """By one rename, since workers may share a cache."""
+    """Puts the binary in place by one rename, since workers may share a cache."""
     binary.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=binary.parent) as scratch:
         partial = Path(scratch, binary.name)

@@ -1,4 +1,4 @@
-"""A dated run, the regression gate against the run before it, and the dashboard of them all."""
+"""Makes a dated run, compares it with the run before it, and updates the dashboard."""
 
 import itertools
 import os
@@ -35,7 +35,7 @@ class Night:
 
 
 def choose_baseline(earlier: list[Path], latest: Grid) -> tuple[Path, Grid] | None:
-    """The last complete run that shares cells with `latest`, or else the last partial one.
+    """Picks the last complete run that shares cells with `latest`, or else the last partial one.
 
     Comparing with an interrupted night would let a regression through in the cells that it lacks.
     """
@@ -50,7 +50,7 @@ def choose_baseline(earlier: list[Path], latest: Grid) -> tuple[Path, Grid] | No
 
 
 def _dated_folder(runs: Path) -> Path:
-    """Always a new one, or the run would resume an earlier night."""
+    """Names a folder that does not exist yet, so that the run cannot resume an earlier night."""
     stamp = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
     names = itertools.chain([stamp], (f"{stamp}-{number}" for number in itertools.count(2)))
     return next(runs / name for name in names if not (runs / name).exists())

@@ -1,1 +1,1 @@
-"""Trials: planning them, running one, and running an experiment here or on a cluster."""
+"""Plans the trials of an experiment, and runs them on this machine or on a cluster."""

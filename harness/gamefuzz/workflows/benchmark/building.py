@@ -1,4 +1,4 @@
-"""Builds the targets of a run, a thread a core, before any trial starts."""
+"""Builds the targets of a run, one on each core, before any trial starts."""
 
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -23,7 +23,7 @@ def prepare_targets(
 ) -> dict[CellKey, Target | GamefuzzError]:
     """Builds the cells that have work left, and has the store check and record their binaries."""
     cells = [cell for cell in experiment.cells() if cell_key(cell) in unfinished]
-    cells += _witnesses(experiment, unfinished)
+    cells += _finished_samples(experiment, unfinished)
     with open_toolchain(builder) as toolchain:
         store.use_toolchain(toolchain.identity)
         built = build_cells(BuildCache(toolchain), cells, experiment.sanitizer)
@@ -36,8 +36,8 @@ def prepare_targets(
     return dict(zip(map(cell_key, cells), built, strict=True))
 
 
-def _witnesses(experiment: Experiment, unfinished: Collection[CellKey]) -> list[Cell]:
-    """One finished cell of each framework and engine.
+def _finished_samples(experiment: Experiment, unfinished: Collection[CellKey]) -> list[Cell]:
+    """Picks one finished cell of each framework and engine.
 
     If the runtime or an engine's flags have changed since, the store sees it in these, and
     refuses to put a new variant beside the old rows.
@@ -49,7 +49,7 @@ def _witnesses(experiment: Experiment, unfinished: Collection[CellKey]) -> list[
 def build_cells(
     cache: BuildCache, cells: Sequence[Cell], sanitizer: Sanitizer
 ) -> list[Target | GamefuzzError]:
-    """Each cell's target, or why it has none. One failure does not stop the others."""
+    """Returns each cell's target, or the error that stopped its build. The others still build."""
 
     def build(cell: Cell) -> Target | GamefuzzError:
         try:

@@ -1,4 +1,4 @@
-"""The trials of an experiment, their seeds, and what is left of them."""
+"""Lists the trials of an experiment, and gives each its key and its seed."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from gamefuzz.execution.verdict import Reason, one_line
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 
 CellKey = tuple[str, str, str]
-"""The first three parts of a trial's key."""
+"""A cell is known by its game, variant and engine, the first three parts of a trial's key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Trial:
 
 
 def trial_seed(experiment_seed: int, key: TrialKey) -> int:
-    """Depends on nothing else, so growing an experiment leaves its old trials as they were."""
+    """Derives a seed from these alone, so that growing an experiment changes no old trial."""
     digest = hashlib.sha256(json.dumps([experiment_seed, *key]).encode()).digest()
     return 1 + int.from_bytes(digest[:8], "little") % MAX_SEED
 
@@ -42,7 +42,7 @@ def all_trials(experiment: Experiment) -> Iterator[Trial]:
 
 
 def unmeasured_row(key: TrialKey, seed: int, reason: Reason, detail: str = "") -> TrialRow:
-    """The row of a trial that did not run."""
+    """Makes the row of a trial that did not run."""
     outcome = Outcome.SKIPPED if reason is Reason.GAVE_UP else Outcome.ERROR
     return TrialRow(*key, seed, outcome, reason=reason.value, detail=one_line(detail))
 

@@ -1,9 +1,8 @@
-"""Running or resuming an experiment: the whole of `gamefuzz run`."""
+"""Runs or resumes an experiment, as `gamefuzz run` does."""
 
 import math
 import os
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,17 +10,16 @@ from pathlib import Path
 from gamefuzz.build.builders import resolve_builder
 from gamefuzz.config import load_experiment
 from gamefuzz.config.experiment import Experiment
-from gamefuzz.errors import ExitCode, GamefuzzError, InputError, MachineError
-from gamefuzz.execution.cores import core_count
+from gamefuzz.errors import ExitCode, GamefuzzError
 from gamefuzz.execution.interrupts import interruptible
-from gamefuzz.execution.pool import LocalPool, Pool
+from gamefuzz.execution.pool import Pool, check_jobs, local_slots, open_pool
 from gamefuzz.execution.progress import duration_text, note
 from gamefuzz.execution.verdict import Reason
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.storage.writer import ResultsWriter, open_results, stored_rows
 from gamefuzz.targets.linking import Target
 from gamefuzz.workflows.benchmark.building import prepare_targets
-from gamefuzz.workflows.benchmark.campaign import Campaign, store_unrun, warn
+from gamefuzz.workflows.benchmark.dispatch import Dispatcher, store_unrun, warn
 from gamefuzz.workflows.benchmark.plan import CellKey, all_trials, cell_key
 from gamefuzz.workflows.benchmark.schedule import Schedule
 from gamefuzz.workflows.benchmark.summary import (
@@ -32,20 +30,21 @@ from gamefuzz.workflows.benchmark.summary import (
     summary_table,
     timeout_warnings,
 )
+from gamefuzz.workflows.benchmark.trial import TrialResult
 
 PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Plan:
-    """What a run would do."""
+class DryRun:
+    """Says how many trials a run would start, and how long they could take."""
 
     folder: Path
     counts: Counts
     to_run: int
     jobs: int
     worst_case_seconds: float
-    """If every trial that is left reaches the cap. Builds are not included."""
+    """The run takes this long, besides its builds, if every trial left reaches the cap."""
 
     def __str__(self) -> str:
         return (
@@ -61,14 +60,14 @@ def plan_experiment(
     jobs: int | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
-) -> Plan:
-    """Builds nothing, writes nothing and contacts no scheduler."""
+) -> DryRun:
+    """Works out what a run would do. It builds and writes nothing, and contacts no scheduler."""
     experiment, folder = _resolve(config, out, jobs)
     rows = {} if fresh else stored_rows(folder, experiment)
     to_run = sum(1 for _ in Schedule(experiment, rows).remaining())
-    slots = jobs if scheduler and jobs else _local_slots(jobs)
+    slots = jobs if scheduler and jobs else local_slots(jobs)
     worst = math.ceil(to_run / slots) * experiment.cap_seconds
-    return Plan(folder, count_trials(experiment, rows), to_run, slots, worst)
+    return DryRun(folder, count_trials(experiment, rows), to_run, slots, worst)
 
 
 def run_experiment(
@@ -113,8 +112,7 @@ def run_experiment(
 def _resolve(
     config: Experiment | PathLike, out: PathLike | None, jobs: int | None
 ) -> tuple[Experiment, Path]:
-    if jobs is not None and jobs < 1:
-        raise InputError(f"--jobs must be at least 1, not {jobs}")
+    check_jobs(jobs)
     experiment = config if isinstance(config, Experiment) else load_experiment(config)
     for remark in experiment.notes:
         note(f"Note: {remark}")
@@ -137,41 +135,18 @@ def _run_what_is_left(
         return 0, {}
     for warning in store.warnings:
         note(f"Warning: {warning}")
-    with ExitStack() as held:
-        pool = _open_pool(held, store, jobs, scheduler)
+    pool: Pool[TrialResult]
+    with open_pool(jobs, scheduler, engines=experiment.engines, warn=partial(warn, store)) as pool:
         targets = prepare_targets(experiment, unfinished, store, builder)
-        campaign = Campaign(experiment, schedule, targets, store, pool)
-        campaign.run()
-    return campaign.ran, {key: it for key, it in targets.items() if not isinstance(it, Target)}
-
-
-def _open_pool(
-    held: ExitStack, store: ResultsWriter, jobs: int | None, scheduler: str | None
-) -> Pool:
-    if scheduler is None:
-        return LocalPool(_local_slots(jobs))
-    try:
-        from gamefuzz.execution.cluster import ClusterPool, connect
-    except ImportError:
-        raise MachineError("--scheduler needs Dask: pip install 'gamefuzz[dask]'") from None
-    client = held.enter_context(connect(scheduler))
-    return ClusterPool(client, jobs, note=note, warn=partial(warn, store))
-
-
-def _local_slots(jobs: int | None) -> int:
-    cores = core_count()
-    if jobs is not None and jobs > cores:
-        note(
-            f"Warning: --jobs {jobs} is more than the cores available; running {cores} at a "
-            "time, because trials that shared a core would take longer to find their bugs"
-        )
-    return min(jobs or cores, cores)
+        dispatcher = Dispatcher(experiment, schedule, targets, store, pool)
+        dispatcher.run()
+    return dispatcher.ran, {key: it for key, it in targets.items() if not isinstance(it, Target)}
 
 
 def _exit_code(
     experiment: Experiment, store: ResultsWriter, failures: Mapping[CellKey, GamefuzzError]
 ) -> ExitCode:
-    """Bad input only if nothing else went wrong."""
+    """Returns the gravest of the failures' codes, so bad input only if nothing else went wrong."""
     keys = (trial.key for trial in all_trials(experiment))
     failed = {key[:3] for key in keys if store.rows[key].outcome is Outcome.ERROR}
     codes = (failures[key].exit_code if key in failures else ExitCode.FAILED for key in failed)

@@ -1,4 +1,4 @@
-"""What a run has come to, as counts and as a table."""
+"""Summarises the rows of a run as counts, warnings and a table."""
 
 import io
 from collections import Counter
@@ -24,7 +24,7 @@ _SHOWN_ERRORS = 10
 class Counts:
     planned: int
     finished: int
-    """Found, timed out or crashed in another way."""
+    """These found the bug, reached the cap or crashed in another way."""
     failed: int
     skipped: int
 
@@ -43,12 +43,12 @@ class Counts:
 
 @dataclass(frozen=True)
 class Summary:
-    """A run that reached its end."""
+    """Describes a run that reached its end."""
 
     folder: Path
     counts: Counts
     ran: int
-    """The trials that this run started; the rest were stored already, or skipped."""
+    """This run started so many trials; the rest were stored already, or skipped."""
     table: str
     exit_code: ExitCode
 
@@ -67,7 +67,7 @@ def _planned_rows(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> 
 
 
 def error_lines(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
-    """The commonest errors, a line each."""
+    """Describes the commonest errors in a line each."""
     errors = Counter(
         (row.game, row.variant, row.detail or row.reason)
         for row in _planned_rows(experiment, rows)
@@ -85,7 +85,7 @@ def timeout_warnings(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) 
 
 
 def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> str:
-    """A line a cell: its outcomes, its deepest find and the median time at that depth."""
+    """Gives each cell a line with its outcomes, its deepest find and the median time there."""
     names = ("game", "variant", "engine")[: 2 + (len(experiment.engines) > 1)]
     figures = (*(outcome.value for outcome in Outcome), "deepest find", "median s there")
     table = Table(

@@ -1,0 +1,189 @@
+"""Runs one trial, from a built target to its row, on this machine or on a Dask worker."""
+
+import socket
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from gamefuzz.config.experiment import Cell, Experiment
+from gamefuzz.execution.replay import trace_input
+from gamefuzz.execution.supervisor import Job, Observation, supervise
+from gamefuzz.execution.timeouts import timeout_remark
+from gamefuzz.execution.verdict import Reason, Verdict, judge
+from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.limits import Limits
+from gamefuzz.model.profiles import Difference, in_order
+from gamefuzz.runtime.record import Record
+from gamefuzz.storage.machine import cpu_model
+from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
+from gamefuzz.targets.linking import Target
+from gamefuzz.targets.program import PlainNotation
+from gamefuzz.workflows.benchmark.plan import Trial, trial_seed, unmeasured_row
+
+_RUNAWAY_TRACE_SECONDS = 0.25
+"""An input that is known not to end is followed for this long."""
+_NOT_REPRODUCED = "its input alone did not end the same way, so the moves may be incomplete"
+
+
+@dataclass(frozen=True)
+class RawFinding:
+    """A finding as the target reports it, before its notation makes the moves readable."""
+
+    kind: FindingKind
+    message: str
+    input: bytes
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TrialResult:
+    row: TrialRow
+    finding: RawFinding | None = None
+    log: str = ""
+    """The target's output is kept only after an error, or a crash other than the planted bug."""
+    has_fixed_addresses: bool = True
+
+    @property
+    def evidence(self) -> RawFinding | None:
+        return self.finding
+
+
+@dataclass(frozen=True)
+class TrialTask:
+    """A trial as a task for a pool. It holds all that a worker needs, apart from the binary."""
+
+    key: TrialKey
+    job: Job
+    sha256: str
+    counts_picks: bool = True
+    """This is false where the framework's own library makes the moves, unseen by the runtime."""
+    times_process: bool = False
+    """Whether the trial's time is that of the whole process."""
+    outlasts_input: bool = False
+    """Whether a game goes on when its input runs out, so that `max_len` does not limit it."""
+
+    @property
+    def binaries(self) -> Mapping[str, Path]:
+        return {self.sha256: self.job.binary}
+
+    def relocated(self, binaries: Mapping[str, Path]) -> "TrialTask":
+        return replace(self, job=replace(self.job, binary=binaries[self.sha256]))
+
+    def lost(self, cause: str) -> TrialResult:
+        return TrialResult(unmeasured_row(self.key, self.job.search.seed, Reason.WORKER, cause))
+
+    def run(self, cancelled: Callable[[], bool] = lambda: False) -> TrialResult | None:
+        """Returns None if the trial was cancelled before it ended."""
+        seen = supervise(self.job, cancelled=cancelled)
+        verdict = judge(seen, self.job.limits, whole_process=self.times_process)
+        if verdict is None:
+            return None
+        if verdict.outcome is Outcome.TIMEOUT and verdict.seconds:
+            max_len = None if self.outlasts_input else self.job.search.max_len
+            verdict = replace(verdict, detail=timeout_remark(seen, verdict.seconds, max_len))
+        finding = None
+        if isinstance(verdict.reason, FindingKind):
+            finding = _raw_finding(self.job, verdict.reason, verdict.detail, seen.record)
+        # The signal that cancels a run may also have killed the target, or the replay of its input.
+        if cancelled() and (finding or verdict.outcome is Outcome.ERROR):
+            return None
+        is_expected = verdict.outcome in (Outcome.FOUND, Outcome.TIMEOUT)
+        log = "" if is_expected else seen.log
+        return TrialResult(_row(self, seen, verdict), finding, log, seen.has_fixed_addresses)
+
+
+def run_trial(
+    target: Target, cell: Cell, experiment: Experiment, depth: int, number: int
+) -> TrialRow:
+    """Runs one trial of an experiment, and stores nothing."""
+    result = trial_task(Trial(cell, depth, number), target, experiment).run()
+    assert result is not None, "only a cancelled trial has no result"
+    return result.row
+
+
+def trial_task(trial: Trial, target: Target, experiment: Experiment) -> TrialTask:
+    search = trial.cell.search(trial_seed(experiment.seed, trial.key))
+    limits = Limits(
+        experiment.cap_seconds, experiment.hang_limit_seconds, experiment.memory_limit_mb
+    )
+    job = Job(target.binary, trial.cell.engine, search, trial.depth, limits)
+    variant = trial.cell.variant
+    times_process = Difference.PROCESS_TIME in variant.differences
+    return TrialTask(
+        trial.key, job, target.sha256, not variant.stock, times_process, variant.outlasts_input
+    )
+
+
+def finding_of(raw: RawFinding, trial: Trial, target: Target, experiment: Experiment) -> Finding:
+    """Adds what a replay needs to know of the trial, and spells out the moves."""
+    cell = trial.cell
+    source = cell.game.source(cell.variant.framework)
+    assert source is not None, "a cell's game has an implementation for its variant"
+    texts = {line: target.notation.to_text(line) for line in set(raw.lines)}
+    return Finding(
+        game=cell.game.name,
+        source=source,
+        variant=cell.variant.name,
+        depth=trial.depth,
+        kind=raw.kind,
+        moves=tuple(texts[line] for line in raw.lines),
+        input=raw.input,
+        sanitizer=cell.variant.sanitizer(experiment.sanitizer),
+        message=raw.message,
+        hang_limit_seconds=experiment.hang_limit_seconds,
+        memory_limit_mb=experiment.memory_limit_mb,
+        profile=experiment.profile,
+        differences=in_order(cell.variant.differences),
+    )
+
+
+def _raw_finding(job: Job, kind: FindingKind, detail: str | None, record: Record) -> RawFinding:
+    """Replays the input that failed, to learn its moves."""
+    is_runaway = kind in (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
+    replay = trace_input(
+        job.binary,
+        PlainNotation(),
+        record.input,
+        depth=job.depth,
+        time_limit=_RUNAWAY_TRACE_SECONDS if is_runaway else job.limits.hang_seconds,
+    )
+    message = record.message or detail or ""
+    if not (replay.whole and (is_runaway or replay.record.ending is record.ending)):
+        message = f"{message} ({_NOT_REPRODUCED})"
+    return RawFinding(kind, message, record.input, replay.moves)
+
+
+def _row(task: TrialTask, seen: Observation, verdict: Verdict) -> TrialRow:
+    record = seen.record
+
+    def counted(count: int) -> int | None:
+        return count if verdict.outcome.is_measured else None
+
+    def picks(count: int) -> int | None:
+        return counted(count) if task.counts_picks else None
+
+    return TrialRow(
+        *task.key,
+        seed=task.job.search.seed,
+        outcome=verdict.outcome,
+        seconds=verdict.seconds,
+        execs=counted(record.execs),
+        moves=picks(record.moves),
+        unavailable_picks=picks(record.unavailable_picks),
+        illegal_picks=picks(record.illegal_picks),
+        wall_seconds=_rounded(seen.wall_seconds, 6),
+        cpu_seconds=_rounded(seen.cpu_seconds, 6),
+        peak_rss_mb=_rounded(seen.peak_rss_mb, 1),
+        host=socket.gethostname(),
+        cpu=_cpu(),
+        reason=verdict.reason.value,
+        detail=verdict.detail,
+    )
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(value, digits)
+
+
+_cpu = cache(cpu_model)
