@@ -13,8 +13,7 @@ import gamefuzz
 from gamefuzz.analysis.payoff_bugs import agreement
 from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.errors import GamefuzzError, InputError
-from gamefuzz.storage.campaigns import JOURNAL, MANIFEST, Campaigns, load_campaigns
-from gamefuzz.workflows.strategies.store import open_store
+from gamefuzz.storage.campaigns import JOURNAL, MANIFEST, Campaigns, load_campaigns, open_campaigns
 
 pytestmark = pytest.mark.xdist_group("strategies")
 
@@ -112,11 +111,11 @@ def test_an_incomparable_resume_is_refused_and_loses_nothing(copy):
 
 def test_fresh_moves_results_aside_and_a_second_writer_is_refused(copy):
     manifest = load_campaigns(copy).manifest
-    with open_store(copy, manifest, fresh=True) as store:
+    with open_campaigns(copy, manifest, fresh=True) as store:
         assert (len(load_campaigns(store.moved_to).rows), store.campaigns.rows) == (40, {})
         with (
             pytest.raises(GamefuzzError, match="another run"),
-            open_store(copy, manifest, fresh=False),
+            open_campaigns(copy, manifest, fresh=False),
         ):
             pass
 

@@ -1,18 +1,22 @@
-"""A strategies folder: strategies.json, and campaigns.jsonl with one line a campaign."""
+"""Reads and writes a strategies folder, which holds a manifest and a journal of campaigns."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field, ValidationError
+from pydantic import Field, TypeAdapter
 
 from gamefuzz.errors import InputError
+from gamefuzz.files import replace_file
 from gamefuzz.model.findings import FindingKind
+from gamefuzz.storage.folder import has_manifest, lock_folder
+from gamefuzz.storage.journal import Journal
 from gamefuzz.storage.manifest import Machine
-from gamefuzz.storage.versioned import Stored, decode_model, first_problem
+from gamefuzz.storage.versioned import Stored, decode_model, encode_model
 
 FORMAT = 1
 MANIFEST = "strategies.json"
@@ -50,12 +54,15 @@ class CampaignRow(Stored):
     seconds: float
     bugs: tuple[StoredBug, ...]
     entropy: tuple[float, ...] = Field(min_length=2)
-    """Of each message."""
+    """This and `power` have one score for each message."""
     power: tuple[float, ...] = Field(min_length=2)
 
     @property
     def key(self) -> CampaignKey:
         return CampaignKey(self.game, self.depth, self.player, self.trial)
+
+
+_ROW = TypeAdapter(CampaignRow)
 
 
 class Settings(Stored):
@@ -96,7 +103,7 @@ class StrategiesManifest(Stored):
         return {name: ({name: 1.0},) for name in self.strategies} | self.mixes
 
     def planned(self) -> Iterator[CampaignKey]:
-        """Trial by trial, so that an interrupted run has some of everything."""
+        """Yields the campaigns trial by trial, so that an interrupted run has some of each."""
         players = self.players
         for trial in range(1, max((game.trials for game in self.games.values()), default=0) + 1):
             for name, game in self.games.items():
@@ -108,7 +115,7 @@ class StrategiesManifest(Stored):
 class Campaigns:
     manifest: StrategiesManifest
     rows: dict[CampaignKey, CampaignRow]
-    """Those that the manifest plans, in its order."""
+    """The stored campaigns that the manifest plans, in its order."""
 
     @classmethod
     def of(cls, manifest: StrategiesManifest, rows: list[CampaignRow]) -> "Campaigns":
@@ -142,25 +149,80 @@ def read_manifest(folder: Path) -> StrategiesManifest:
     return decode_model(StrategiesManifest, path.read_bytes(), newest=FORMAT, name=str(path))
 
 
-def scan_campaigns(folder: Path) -> tuple[list[CampaignRow], bytes]:
-    """The rows, and the file's content without the torn end of an interrupted write."""
-    path = folder / JOURNAL
-    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
-    rows = []
-    for number, line in enumerate(lines, start=1):
-        if content := line.removeprefix(b"\xef\xbb\xbf").strip():
-            try:
-                rows.append(CampaignRow.model_validate_json(content))
-            except ValidationError as error:
-                if not line.endswith(b"\n"):
-                    return rows, b"".join(lines[:-1])
-                raise InputError(
-                    f"{path}:{number}: this row is damaged ({first_problem(error)}); "
-                    "delete the line, and `gamefuzz strategies` will run its campaign again"
-                ) from None
-    return rows, b"".join(lines)
-
-
 def load_campaigns(folder: str | os.PathLike[str]) -> Campaigns:
     """Reads a strategies folder, finished or not, without changing it."""
-    return Campaigns.of(read_manifest(Path(folder)), scan_campaigns(Path(folder))[0])
+    manifest = read_manifest(Path(folder))
+    return Campaigns.of(manifest, [row for _, row in _journal(Path(folder)).read()])
+
+
+def _journal(folder: Path) -> Journal[CampaignRow]:
+    return Journal(folder / JOURNAL, _ROW, "`gamefuzz strategies` will run its campaign again")
+
+
+def check_campaigns_folder(folder: Path) -> bool:
+    """Returns False for a missing or empty folder, and refuses one that holds anything else."""
+    if holds := has_manifest(folder, MANIFEST, "strategies", others="[!.]*"):
+        read_manifest(folder)  # Another program may write a file of that name.
+    return holds
+
+
+@dataclass
+class CampaignWriter:
+    """Adds to a strategies folder that `open_campaigns` has locked."""
+
+    folder: Path
+    manifest: StrategiesManifest
+    moved_to: Path | None
+    _journal: Journal[CampaignRow]
+    _rows: list[CampaignRow]
+
+    @property
+    def campaigns(self) -> Campaigns:
+        return Campaigns.of(self.manifest, self._rows)
+
+    def set_mixes(self, mixes: Mapping[str, Phases]) -> None:
+        self.manifest = self.manifest.model_copy(update={"mixes": dict(mixes)})
+        replace_file(self.folder / MANIFEST, encode_model(self.manifest))
+
+    def append(self, row: CampaignRow) -> None:
+        self._journal.append(row)
+        self._rows.append(row)
+
+
+@contextmanager
+def open_campaigns(
+    folder: Path, manifest: StrategiesManifest, *, fresh: bool
+) -> Iterator[CampaignWriter]:
+    """Locks the folder for one run. A refusal to resume leaves its campaigns as they were."""
+    with lock_folder(folder, fresh=fresh, holds=check_campaigns_folder) as moved_to:
+        journal = _journal(folder)
+        if rows := [row for _, row in journal.read()]:
+            manifest = _resumed(folder, manifest, {row.game for row in rows})
+        replace_file(folder / MANIFEST, encode_model(manifest))
+        with journal.appending():
+            yield CampaignWriter(folder, manifest, moved_to, journal, rows)
+
+
+def _resumed(folder: Path, new: StrategiesManifest, measured: set[str]) -> StrategiesManifest:
+    """Games, depths, trials and strategies may come and go. Nothing else may change."""
+    old = read_manifest(folder)
+    changes = [
+        f"{key} was {value} and is now {getattr(new.settings, key)}"
+        for key, value in old.settings
+        if value != getattr(new.settings, key)
+    ]
+    games = dict(new.games)
+    for name, game in old.games.items():
+        if name not in measured:
+            continue
+        now = games.setdefault(name, game.model_copy(update={"depths": ()}))
+        if now.target != game.target:
+            changes.append(f"{name}, its driver or the tracer has changed")
+        if now.template != game.template:
+            changes.append(f"the template of {name} has changed")
+    if changes:
+        raise InputError(
+            f"the campaigns in {folder} could not be compared with new ones: {'; '.join(changes)}. "
+            "Use --fresh to move them aside, or another folder with --out"
+        )
+    return new.model_copy(update={"games": games, "started": old.started})

@@ -1,4 +1,4 @@
-"""Taking hold of a results folder: one writer at a time, and never a folder of other files."""
+"""Locks an output folder for one writer, and refuses a folder that holds other files."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -14,26 +14,29 @@ from gamefuzz.storage.journal import JOURNAL
 from gamefuzz.storage.manifest import MANIFEST, load_manifest
 
 _LOCK = ".lock"
-_HARMLESS = {_LOCK, MANIFEST + PARTIAL_SUFFIX, ".DS_Store", ".gitignore", ".gitkeep", "lost+found"}
+_HARMLESS = {_LOCK, ".DS_Store", ".gitignore", ".gitkeep", "lost+found"}
 
 
-def holds_results(folder: Path) -> bool:
-    """False for a missing or empty folder. Refuses one that holds anything else."""
-    if not folder.exists():
-        return False
-    if not folder.is_dir():
-        raise InputError(f"{folder} is a file; give --out a new or empty folder")
-    names = {path.name for path in folder.iterdir()} - _HARMLESS
-    if MANIFEST in names:
-        if JOURNAL not in names:  # Other programs write a manifest.json too.
-            load_manifest(folder)
+def has_manifest(folder: Path, manifest: str, kind: str, others: str = "*") -> bool:
+    """Tells whether the folder has this manifest. Without one, no file may match `others`."""
+    if (folder / manifest).exists():
         return True
-    if names:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; give --out a new or empty folder")
+    if names := {path.name for path in folder.glob(others)} - _HARMLESS - {manifest + PARTIAL_SUFFIX}:
         raise InputError(
-            f"{folder} is not a results folder, and holds other files (such as {min(names)}); "
+            f"{folder} is not a {kind} folder, and holds other files (such as {min(names)}); "
             "give --out a new or empty folder"
         )
     return False
+
+
+def holds_results(folder: Path) -> bool:
+    """Returns False for a missing or empty folder, and refuses one that holds anything else."""
+    holds = has_manifest(folder, MANIFEST, "results")
+    if holds and not (folder / JOURNAL).exists():
+        load_manifest(folder)  # Other programs write a manifest.json too.
+    return holds
 
 
 @contextmanager
@@ -66,7 +69,7 @@ def _move_aside(folder: Path) -> Path:
 
 
 @contextmanager
-def hold_folder(
+def lock_folder(
     folder: Path, *, fresh: bool, holds: Callable[[Path], bool] = holds_results
 ) -> Iterator[Path | None]:
     """Locks the folder until the block or the process ends. Yields where old results went.

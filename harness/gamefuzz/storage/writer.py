@@ -1,9 +1,9 @@
-"""Starting or resuming a results folder, and adding trials to it."""
+"""Starts or resumes a results folder, and adds trials to it."""
 
 import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,8 +15,8 @@ from gamefuzz.files import DISK_FULL, replace_file
 from gamefuzz.model.findings import Finding
 from gamefuzz.storage import comparability
 from gamefuzz.storage.findings import INPUT_SUFFIX, save_finding
-from gamefuzz.storage.folder import hold_folder, holds_results
-from gamefuzz.storage.journal import Journal, read_rows, scan_journal
+from gamefuzz.storage.folder import holds_results, lock_folder
+from gamefuzz.storage.journal import Journal, read_rows, read_trials
 from gamefuzz.storage.machine import describe_machine, machine_warnings
 from gamefuzz.storage.manifest import (
     MANIFEST,
@@ -60,18 +60,23 @@ def _measured(rows: Mapping[TrialKey, TrialRow]) -> set[tuple[str, str, str]]:
 
 
 class ResultsWriter:
-    """Made by `open_results`. Threads may share it."""
+    """Adds to a results folder that `open_results` has locked. Threads may share it."""
 
     def __init__(
-        self, folder: Path, journal: Journal, manifest: Manifest, moved_to: Path | None
+        self,
+        folder: Path,
+        journal: Journal[TrialRow],
+        rows: dict[TrialKey, TrialRow],
+        manifest: Manifest,
+        moved_to: Path | None,
     ) -> None:
-        self.folder = folder
+        self.folder, self.manifest, self._journal = folder, manifest, journal
         self.moved_to = moved_to
         """Where `fresh` put the old results."""
-        self.manifest = manifest
-        self._journal = journal
-        self._table = Table(folder, journal.rows)
-        self._measured = _measured(journal.rows)
+        self.rows = rows
+        """The row that stands for each trial, those of earlier runs included."""
+        self._table = Table(folder, rows)
+        self._measured = _measured(rows)
         self._lock = threading.RLock()
         machine = describe_machine()
         self.warnings = machine_warnings(machine.cores)
@@ -86,11 +91,6 @@ class ResultsWriter:
                     f"started on {manifest.machine.cpu} and resumed on {machine.cpu}, "
                     "so its times are not all comparable"
                 )
-
-    @property
-    def rows(self) -> Mapping[TrialKey, TrialRow]:
-        """The row that stands for each trial, those of earlier runs included."""
-        return self._journal.rows
 
     def _update(self, **changes: object) -> None:
         manifest = self.manifest.model_copy(update=changes)
@@ -166,7 +166,9 @@ class ResultsWriter:
             if row.outcome.is_measured:
                 self._note_this_run()
             row = replace(row, finding=self._save_beside(row, finding, log))
-            self._journal.append(row)
+            # The other rows cost nothing to produce again.
+            self._journal.append(row, durable=row.outcome.is_measured)
+            self.rows[row.key] = row
             if row.outcome.is_measured:
                 self._measured.add(row.key[:3])
             self._table.add(row, supersedes=earlier is not None)
@@ -210,7 +212,7 @@ def _now() -> datetime:
 def _next_manifest(
     folder: Path, old: Manifest | None, config: StoredConfig, rows: Mapping[TrialKey, TrialRow]
 ) -> Manifest:
-    """The manifest for a run of `config` on top of `rows`, if the two are comparable."""
+    """Returns the manifest for a run of `config` on top of `rows`, or refuses to mix the two."""
     if old:
         measured = _measured(rows)
         changes = comparability.config_changes(old.config, config, measured)
@@ -229,7 +231,7 @@ def _next_manifest(
 
 
 def stored_rows(folder: Path, experiment: Experiment) -> dict[TrialKey, TrialRow]:
-    """The rows that a run would start from, with the same refusals. Writes nothing."""
+    """Returns the rows that a run would start from, or refuses as it would. It writes nothing."""
     old = load_manifest(folder) if holds_results(folder) else None
     config = take_snapshot(experiment, old.config if old else None).config
     rows = read_rows(folder) if old else {}
@@ -250,19 +252,19 @@ def open_results(
         folder = folder.resolve()  # The working folder may be what is moved aside.
     with ExitStack() as held:
         with _writing(folder):
-            moved_to = held.enter_context(hold_folder(folder, fresh=fresh))
+            moved_to = held.enter_context(lock_folder(folder, fresh=fresh))
             old = load_manifest(folder) if holds_results(folder) else None
             if old:
                 snapshot = take_snapshot(experiment, old.config)
-            rows, length = scan_journal(folder)
+            journal, rows = read_trials(folder)
             manifest = _next_manifest(folder, old, snapshot.config, rows)
             # The manifest comes first, because it is what marks the folder as ours.
             if manifest != old:
                 replace_file(folder / MANIFEST, encode_model(manifest))
-            journal = held.enter_context(closing(Journal(folder, rows, length)))
+            held.enter_context(journal.appending())
             for relative, files in snapshot.sources.items():
                 keep_copies(folder / relative, files)
-            writer = ResultsWriter(folder, journal, manifest, moved_to)
+            writer = ResultsWriter(folder, journal, rows, manifest, moved_to)
         try:
             yield writer
         except BaseException:

@@ -26,7 +26,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.report.page import check_folder
 from gamefuzz.report.strategies import StrategiesReport, write_strategies_report
 from gamefuzz.storage import campaigns as stored
-from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, Phases
+from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, CampaignWriter, Phases
 from gamefuzz.storage.findings import save_finding
 from gamefuzz.storage.machine import describe_machine
 from gamefuzz.storage.rows import TrialKey
@@ -34,7 +34,6 @@ from gamefuzz.variants import PLAYERS
 from gamefuzz.workflows.benchmark.plan import trial_seed
 from gamefuzz.workflows.strategies import templates
 from gamefuzz.workflows.strategies.campaign import Plan, Sighting, run_campaign
-from gamefuzz.workflows.strategies.store import Store, holds_own, open_store
 from gamefuzz.workflows.strategies.strategies import STRATEGIES
 from gamefuzz.workflows.strategies.taint import Bug, Verdict
 from gamefuzz.workflows.strategies.target import TracedTarget, build_traced
@@ -69,13 +68,13 @@ def measure_strategies(
     stem = name if name.endswith("strategies") else f"{name}-strategies"
     folder = Path("results", stem) if out is None else Path(out)
     report = Path("report", stem) if out is None else folder / "report"
-    holds_own(folder)
+    stored.check_campaigns_folder(folder)
     check_folder(report)
     with interruptible():
         with open_toolchain(builder) as toolchain:
             games = _prepare(BuildCache(toolchain), experiment)
             manifest = _manifest(experiment, games, toolchain.identity)
-        with open_store(folder, manifest, fresh=fresh) as store:
+        with stored.open_campaigns(folder, manifest, fresh=fresh) as store:
             if store.moved_to:
                 note(f"The old results are now in {store.moved_to}")
             _play("Strategies", store, games)
@@ -140,7 +139,7 @@ def _given_mix(experiment: Experiment) -> dict[str, Phases]:
     return {GIVEN_MIX: (mix,)} if mix else {}
 
 
-def _play(title: str, store: Store, games: Mapping[str, _Game]) -> None:
+def _play(title: str, store: CampaignWriter, games: Mapping[str, _Game]) -> None:
     pending, stop = store.campaigns.pending, threading.Event()
     with (
         progress_bar(title, len(pending)) as bar,
@@ -160,7 +159,7 @@ def _play(title: str, store: Store, games: Mapping[str, _Game]) -> None:
 
 
 def _campaign(
-    key: CampaignKey, game: _Game, store: Store, cancelled: Callable[[], bool]
+    key: CampaignKey, game: _Game, store: CampaignWriter, cancelled: Callable[[], bool]
 ) -> CampaignRow:
     settings, phases = store.manifest.settings, store.manifest.players[key.player]
     seed = trial_seed(settings.seed, TrialKey(key.game, key.player, "taint", key.depth, key.trial))
