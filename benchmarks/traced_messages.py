@@ -13,9 +13,9 @@ from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
 from gamefuzz.model.limits import Limits
-from gamefuzz.workflows.strategies.campaign import Plan, run_campaign
-from gamefuzz.workflows.strategies.strategies import STRATEGIES
-from gamefuzz.workflows.strategies.target import build_traced
+from gamefuzz.model.strategies import STRATEGIES
+from gamefuzz.targets.rulebook.tracing.target import build_traced
+from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign
 from gamefuzz.workflows.strategies.templates import read_template, template_path
 from gamefuzz.workflows.strategies.tracer import Tracer
 
@@ -32,13 +32,15 @@ def slowest_rate(messages: int | None) -> float:
     with open_toolchain(None) as toolchain:
         for entry in experiment.games:
             path = template_path(entry)
-            assert entry.game.rl and path
-            target = build_traced(BuildCache(toolchain), entry.game.rl)
+            assert path
+            target = build_traced(BuildCache(toolchain), entry.game)
             template = read_template(path, target.grammar)
             for name in STRATEGIES:
                 start = time.perf_counter()
                 with Tracer(target, 1, limits) as tracer:
-                    run_campaign(tracer, Plan([{name: 1}], count, settings.max_moves, template, 1))
+                    run_campaign(
+                        tracer, CampaignPlan([{name: 1}], count, settings.max_moves, template, 1)
+                    )
                 rates.append(count / (time.perf_counter() - start))
                 print(f"{entry.game.name}, {name}: {rates[-1]:,.0f} messages a second")
     return min(rates)

@@ -40,7 +40,8 @@ class InstantPool:
     def running(self) -> int:
         return len(self._tasks)
 
-    def submit(self, task: TrialTask) -> None:
+    def submit(self, task: object) -> None:
+        assert isinstance(task, TrialTask)
         self._tasks.append(task)
 
     def collect(self, seconds: float) -> list[TrialResult]:

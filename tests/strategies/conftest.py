@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.model.games import RuleBookSource, shipped_games
+from gamefuzz.model.games import Game, RuleBookSource, shipped_games
 from gamefuzz.model.limits import Limits
-from gamefuzz.workflows.strategies.target import build_traced
+from gamefuzz.targets.rulebook.tracing.target import build_traced
 from gamefuzz.workflows.strategies.tracer import Tracer
 
 GAMES = Path(__file__).with_name("games")
@@ -17,7 +17,7 @@ def open_tracer(builds):
     def target(name):
         own = GAMES / f"{name}.rl"
         return build_traced(
-            builds, RuleBookSource(own) if own.exists() else shipped_games()[name].rl
+            builds, Game(name, RuleBookSource(own)) if own.exists() else shipped_games()[name]
         )
 
     def open_(name, depth=1, hang_seconds=2, **options):

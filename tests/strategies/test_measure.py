@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from gamefuzz.analysis.payoff_bugs import agreement
 from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.errors import GamefuzzError, InputError
 from gamefuzz.storage.campaigns import JOURNAL, MANIFEST, Campaigns, load_campaigns, open_campaigns
+from gamefuzz.storage.findings import load_finding
+from support.cluster import Cluster
 
 pytestmark = pytest.mark.xdist_group("strategies")
 
@@ -90,6 +93,21 @@ def test_a_torn_run_resumes_to_the_same_results(finished, copy):
     assert (copy / JOURNAL).read_bytes().startswith(content[: len(content) // 4])
 
 
+def test_a_cluster_gives_the_same_campaigns_and_findings(finished, tmp_path):
+    out = tmp_path / "out"
+    with closing(Cluster(tmp_path / "cluster")) as cluster:
+        cluster.add_worker("only")
+        command = [sys.executable, "-m", "gamefuzz", "strategies", configure(tmp_path)]
+        options = ["--out", out, "--scheduler", cluster.address, "--jobs", "1"]
+        subprocess.run([*command, *options], check=True, timeout=600)
+    assert len(list((cluster.folder / "only/binaries").iterdir())) == 2
+    assert timeless(out) == timeless(finished.folder)
+    paths = [bug.finding for row in load_campaigns(out).rows.values() for bug in row.bugs]
+    assert paths
+    for path in paths:
+        assert load_finding(out / path) == load_finding(finished.folder / path)
+
+
 def test_campaigns_of_an_old_mix_are_left_out(finished):
     campaigns = load_campaigns(finished.folder)
     mixes = campaigns.manifest.mixes | {"given mix": ({"III": 1.0},)}
@@ -123,6 +141,8 @@ def test_fresh_moves_results_aside_and_a_second_writer_is_refused(copy):
 def test_other_folders_and_games_are_refused(tmp_path):
     with pytest.raises(InputError, match="not a strategies folder"):
         gamefuzz.measure_strategies(configure(tmp_path), tmp_path)
+    with pytest.raises(InputError, match="--jobs must be at least 1"):
+        gamefuzz.measure_strategies(configure(tmp_path), tmp_path / "o", jobs=0)
     with pytest.raises(InputError, match="needs a RuleBook game"):
         gamefuzz.measure_strategies(
             configure(tmp_path, {"go": {"openspiel": "go"}}), tmp_path / "o"
@@ -159,6 +179,18 @@ def test_format_1_still_opens(tmp_path):
     assert agreement(campaigns, Payoff.POWER) == [1]
     assert agreement(campaigns, Payoff.ENTROPY) == [-1]
     assert "2 of 3 campaigns found a bug" in gamefuzz.write_report(FORMAT_1, tmp_path).headlines
+
+
+def test_format_1_still_resumes(tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "out")
+    old = load_campaigns(folder)
+    games = {"nim": old.manifest.games["nim"].model_copy(update={"trials": 2})}
+    grown = old.manifest.model_copy(update={"games": games})
+    with open_campaigns(folder, grown, fresh=False) as store:
+        for key in store.campaigns.pending:
+            store.append(old.rows[key._replace(trial=1)].model_copy(update={"trial": 2}))
+    assert len(load_campaigns(folder).rows) == 6
+    assert (folder / JOURNAL).read_bytes().startswith((FORMAT_1 / JOURNAL).read_bytes())
 
 
 def test_a_newer_format_and_a_damaged_row_are_named(copy):

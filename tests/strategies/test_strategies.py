@@ -6,11 +6,14 @@ import pytest
 from gamefuzz.config.experiment import STRATEGY_NAMES, GameEntry
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import shipped_games
-from gamefuzz.workflows.strategies.campaign import Plan, run_campaign, traced_messages
+from gamefuzz.model.strategies import STRATEGIES
+from gamefuzz.paths import shipped
+from gamefuzz.storage.campaigns import load_campaigns
+from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign, traced_messages
 from gamefuzz.workflows.strategies.mutations import Mutation, Mutator
 from gamefuzz.workflows.strategies.nodes import GROUP_SIZE, Node, NodeList
-from gamefuzz.workflows.strategies.strategies import STRATEGIES, Situation
-from gamefuzz.workflows.strategies.taint import Verdict
+from gamefuzz.workflows.strategies.strategies import CHOOSERS, CampaignState
+from gamefuzz.workflows.strategies.taint import MoveStatus
 from gamefuzz.workflows.strategies.templates import default_template, read_template, template_path
 
 PUT = "put {guarded: 3, stored: 4, unused: 5}"
@@ -23,60 +26,62 @@ def traced(tracer, *moves):
 def situation(tracer, *moves, template=None):
     nodes = NodeList(tracer.grammar)
     nodes.add(traced(tracer, *moves))
-    return Situation(nodes, tracer.grammar, template or default_template(tracer.grammar), Random(1))
+    return CampaignState(
+        nodes, tracer.grammar, template or default_template(tracer.grammar), Random(1)
+    )
 
 
 def path(choice):
-    return choice.node.branch.path if choice.node.branch else "trace"
+    return choice.node.subtree.path if choice.node.subtree else "trace"
 
 
 def mutants(tracer, moves, index, name, mutation, count=200):
     whole = traced(tracer, *moves)
-    branches = tracer.grammar.parse(whole.message[index]).branches
-    node = Node(whole, index, next((each for each in branches if each.path == name), None))
+    subtrees = tracer.grammar.parse(whole.message[index]).subtrees
+    node = Node(whole, index, next((each for each in subtrees if each.path == name), None))
     mutator = Mutator(tracer, Random(1), 40)
     return [mutator.mutated(node, mutation) for _ in range(count)]
 
 
 def plan(tracer, *phases, messages=40, seed=1):
-    return Plan(phases, messages, 12, default_template(tracer.grammar), seed)
+    return CampaignPlan(phases, messages, 12, default_template(tracer.grammar), seed)
 
 
 def test_the_config_knows_every_strategy():
-    assert tuple(STRATEGIES) == STRATEGY_NAMES
+    assert tuple(CHOOSERS) == tuple(STRATEGIES) == STRATEGY_NAMES
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_only_memory_removes_the_chosen_node(known, name):
-    now = situation(known, PUT, "look")
-    assert len(now.nodes) == 6
-    STRATEGIES[name].choose(now)
-    assert len(now.nodes) == (5 if name in ("I.b", "II.b") else 6)
+    state = situation(known, PUT, "look")
+    assert len(state.nodes) == 6
+    CHOOSERS[name](state)
+    assert len(state.nodes) == (5 if name in ("I.b", "II.b") else 6)
 
 
 def test_greedy_stays_at_the_top_and_memory_works_its_way_down(known):
-    now = situation(known, PUT, "look")
-    assert {path(STRATEGIES["I.a"].choose(now)) for _ in range(50)} == {"trace", "put"}
-    order = [path(STRATEGIES["I.b"].choose(now)) for _ in range(4)]
+    state = situation(known, PUT, "look")
+    assert {path(CHOOSERS["I.a"](state)) for _ in range(50)} == {"trace", "put"}
+    order = [path(CHOOSERS["I.b"](state)) for _ in range(4)]
     assert (set(order[:2]), order[2:]) == ({"trace", "put"}, ["put.stored", "put.guarded"])
 
 
 def test_probabilistic_choice_is_in_proportion_to_rank(known):
-    now = situation(known, PUT, "look")
-    drawn = Counter(path(STRATEGIES["II.a"].choose(now)) for _ in range(9000))
+    state = situation(known, PUT, "look")
+    drawn = Counter(path(CHOOSERS["II.a"](state)) for _ in range(9000))
     expected = {"trace": 3000, "put": 3000, "put.stored": 2000, "put.guarded": 1000}
     assert drawn == pytest.approx(expected, abs=150)
 
 
 def test_a_template_limits_fields_and_mutations(known):
-    now = situation(known, PUT, "look", template={"put.unused": (Mutation.REPEAT,)})
-    choices = [STRATEGIES["III"].choose(now) for _ in range(20)]
+    state = situation(known, PUT, "look", template={"put.unused": (Mutation.REPEAT,)})
+    choices = [CHOOSERS["III"](state) for _ in range(20)]
     assert {(path(each), each.mutation) for each in choices} == {("put.unused", "repeat")}
 
 
 def test_the_use_of_a_value_chooses_its_mutation(known):
-    now = situation(known, PUT)
-    choices = [STRATEGIES["IV"].choose(now) for _ in range(100)]
+    state = situation(known, PUT)
+    choices = [CHOOSERS["IV"](state) for _ in range(100)]
     assert {(path(each), each.mutation, each.near) for each in choices} == {
         ("put.guarded", "boundary", (10,)),
         ("put.guarded", "own_rule", (10,)),
@@ -101,9 +106,9 @@ def test_the_four_mutations(open_tracer):
         first, second = map(tracer.grammar.read, moves)
         made = {each: mutants(tracer, moves, 0, "mark.x", each) for each in Mutation}
         games = mutants(tracer, moves, 0, "trace", Mutation.OWN_RULE, 20)
-        assert {verdict for game in games for verdict in tracer.trace(game).verdicts} == {2}
+        assert {status for game in games for status in tracer.trace(game).statuses} == {2}
         off_board = (first._replace(values=(255, 2)), second)
-        assert tracer.trace(off_board).verdicts == (Verdict.ILLEGAL, Verdict.PLAYED)
+        assert tracer.trace(off_board).statuses == (MoveStatus.ILLEGAL, MoveStatus.PLAYED)
     for message in made.pop(Mutation.REPEAT):
         assert 17 <= len(message) <= 40
         assert (set(message[:-1]), message[-1]) == ({first}, second)
@@ -140,6 +145,23 @@ def test_a_seed_decides_a_campaign(open_tracer, name):
     assert run(1) == run(1) != run(2)
 
 
+@pytest.mark.parametrize(
+    ("game", "player"),
+    [("blackjack", "two-phase"), ("tic_tac_toe", "IV"), ("crazy_eights", "II.b")],
+)
+def test_a_published_campaign_repeats(open_tracer, game, player):
+    published = load_campaigns(shipped("results/published/strategies"))
+    settings, measured = published.manifest.settings, published.manifest.games[game]
+    row = published.rows[game, measured.depths[-1], player, 1]
+    with open_tracer(game, row.depth, settings.hang_limit) as tracer:
+        entry = GameEntry(shipped_games()[game], (1,), 1)
+        template = read_template(template_path(entry), tracer.grammar)
+        again = CampaignPlan(row.phases, settings.messages, settings.max_moves, template, row.seed)
+        campaign = run_campaign(tracer, again)
+    assert tuple(round(score, 6) for score in campaign.entropies) == row.entropy
+    assert tuple(round(score, 6) for score in campaign.powers) == row.power
+
+
 def test_a_campaign_draws_from_each_phase_in_turn(known):
     phases = {"II.b": 0.1, "III": 0.9}, {"IV": 1}
     first, second = run_campaign(known, plan(known, *phases, messages=800)).played
@@ -153,7 +175,7 @@ def test_a_campaign_draws_from_each_phase_in_turn(known):
 def test_every_shipped_game_has_a_template_that_plays(open_tracer, game):
     with open_tracer(game.name, depth=2) as tracer:
         template = read_template(template_path(GameEntry(game, (1,), 1)), tracer.grammar)
-        campaign = run_campaign(tracer, Plan([{"III": 1}], 30, 20, template, 1))
+        campaign = run_campaign(tracer, CampaignPlan([{"III": 1}], 30, 20, template, 1))
     assert len(set(campaign.powers)) > 1
 
 

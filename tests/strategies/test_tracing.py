@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from gamefuzz.analysis.taint_payoffs import entropy, final_payoff, power, running_payoff
-from gamefuzz.workflows.strategies.instrument import Use
-from gamefuzz.workflows.strategies.taint import Verdict
+from gamefuzz.targets.rulebook.tracing.probes import Use
+from gamefuzz.workflows.strategies.taint import MoveStatus
 from gamefuzz.workflows.strategies.tracer import Cancelled
 
 
@@ -24,14 +24,14 @@ def flows(traced, move, leaf):
 
 
 def ranks(tracer, traced, move):
-    branches = tracer.grammar.parse(traced.message[move]).branches
-    return dict(zip([each.path for each in branches], traced.ranks(move, branches), strict=True))
+    subtrees = tracer.grammar.parse(traced.message[move]).subtrees
+    return dict(zip([each.path for each in subtrees], traced.ranks(move, subtrees), strict=True))
 
 
 def test_taint_ranks_entropy_and_power_are_those_worked_out(known):
     traced = trace(known, put(3, 4), "look", put(30, 6), put(2, 7), put(3, 7))
 
-    assert traced.verdicts == (2, 2, Verdict.ILLEGAL, 2, 2)
+    assert traced.statuses == (2, 2, MoveStatus.ILLEGAL, 2, 2)
     check = (("can_put", "is_small"), Use.COMPARED)
     assert flows(traced, 0, 0) == {check: {3}}
     # Doubled, kept in the state, and met again by the next move.
@@ -104,7 +104,7 @@ def test_taint_follows_every_shape(open_tracer):
 def test_an_unavailable_move_is_skipped(open_tracer):
     with open_tracer("blackjack") as tracer:
         traced = trace(tracer, "hit {index: 1}", "deal_player {index: 1}")
-    assert traced.verdicts == (Verdict.UNAVAILABLE, Verdict.PLAYED)
+    assert traced.statuses == (MoveStatus.UNAVAILABLE, MoveStatus.PLAYED)
     assert ranks(tracer, traced, 0) == {"hit": 0, "hit.index": 0}
 
 

@@ -4,58 +4,21 @@ import json
 import os
 import signal
 import socket
-import subprocess
-import sys
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
+from gamefuzz.config import load_experiment
 from gamefuzz.execution.cluster import ClusterPool, share_cores
 from gamefuzz.execution.worker import WorkerFacts, describe_worker
 from gamefuzz.workflows.benchmark.run import run_experiment
-from support.faults import eventually, processes_in
-
-
-class Cluster:
-    def __init__(self, folder):
-        self.folder, self._processes = folder, []
-        contact = folder / "scheduler.json"
-        self.scheduler = self._start(
-            "scheduler", "scheduler", "--port", "0", "--scheduler-file", contact
-        )
-        eventually(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
-        self.address = json.loads(contact.read_text())["address"]
-
-    def add_worker(self, name):
-        return self._start(name, "worker", self.address, "--nthreads", "1", "--no-nanny")
-
-    def _start(self, name, *arguments):
-        home = self.folder / name
-        (home / "tmp").mkdir(parents=True)
-        private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        with (home / "log").open("w") as log:
-            process = subprocess.Popen(
-                [sys.executable, "-m", "dask", *arguments, *private],
-                env={**os.environ, "GAMEFUZZ_CACHE": str(home), "TMPDIR": str(home / "tmp")},
-                stdout=log,
-                stderr=log,
-            )
-        self._processes.append(process)
-        return process
-
-    def is_fuzzing(self, name):
-        return bool(processes_in(self.folder / name / "tmp"))
-
-    def close(self):
-        for process in self._processes:
-            process.kill()
-            process.wait()
+from support.cluster import Cluster
+from support.faults import eventually
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    (tmp_path / "cluster").mkdir()
     with closing(Cluster(tmp_path / "cluster")) as cluster:
         yield cluster
 
@@ -95,6 +58,48 @@ def test_however_a_run_ends_its_trials_stop_on_the_workers(cluster, lab):
         eventually(lambda: not cluster.is_fuzzing("only"))
         assert not lab.lines
     assert "lost the Dask scheduler" in errors
+
+
+def test_a_corpus_and_an_options_file_reach_the_worker(cluster, lab, control):
+    cluster.add_worker("only")
+    variants = [
+        {"use": "rlc-full", "label": "seeded", "corpus": "seeds"},
+        {"use": "rlc-full", "label": "worded", "libfuzzer": {"dict": "sevens.dict"}},
+    ]
+    for each, scheduler in ((control, None), (lab, cluster.address)):
+        (each.folder / "seeds").mkdir()
+        (each.folder / "seeds/sevens").write_bytes(b"w" * 64)
+        (each.folder / "sevens.dict").write_text(f'"{"w" * 32}"\n')
+        each.configure([60], trials=1, variants=variants)
+        experiment = load_experiment(each.config)
+        # The worker shares this disk, so only their absence shows that the files were sent.
+        (each.folder / "seeds/sevens").unlink()
+        (each.folder / "sevens.dict").unlink()
+        run_experiment(experiment, each.out, scheduler=scheduler)
+    execs = {key.variant: count for key, count in lab.finds.items()}
+    assert lab.finds == control.finds and execs["seeded"] <= 2 < execs["worded"]
+
+
+def test_a_plug_ins_engine_runs_on_workers_that_have_it(cluster, lab, pytestconfig, monkeypatch):
+    bare = cluster.add_worker("bare")
+    installed = lab.folder / "gamefuzz_noise-1.0.dist-info"
+    installed.mkdir()
+    (installed / "METADATA").write_text("Name: gamefuzz-noise\nVersion: 1.0\n")
+    (installed / "entry_points.txt").write_text("[gamefuzz.engines]\nnoise = gamefuzz_noise:NOISE")
+    path = f"{lab.folder}{os.pathsep}{pytestconfig.rootpath / 'examples/engine'}"
+    monkeypatch.setenv("PYTHONPATH", path, prepend=os.pathsep)
+    lab.configure([2], engines=["noise"])
+
+    ran = lab.run("--scheduler", cluster.address)
+    assert ran.returncode == 3 and not lab.lines
+    assert "has no engine noise; install gamefuzz-noise==1.0 there" in ran.stderr
+
+    bare.terminate()
+    bare.wait()
+    cluster.add_worker("equipped")
+    assert lab.run("--scheduler", cluster.address).returncode == 0
+    assert [key.engine for key in lab.finds] == ["noise", "noise"]
+    assert any((cluster.folder / "equipped/binaries").iterdir())
 
 
 def test_a_malformed_address_is_bad_input(lab):

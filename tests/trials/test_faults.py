@@ -17,7 +17,7 @@ from gamefuzz.execution.verdict import judge
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.storage.rows import TrialKey
-from gamefuzz.workflows.benchmark.single import Order, measure
+from gamefuzz.workflows.benchmark.trial import TrialTask
 from support.faults import Fault, eventually, faulty_target, processes_in
 
 GENEROUS = Limits(cap_seconds=300, hang_seconds=300, memory_mb=2048)
@@ -47,7 +47,7 @@ def libfuzzer_job(builds):
 
 def run(job, fault, **limits):
     job = replace(job, depth=int(fault), limits=replace(job.limits, **limits))
-    return measure(Order(TrialKey("faults", "any", job.engine, job.depth, 1), job, ""))
+    return TrialTask(TrialKey("faults", "any", job.engine, job.depth, 1), job, "").run()
 
 
 def test_a_find_has_its_counts_and_its_moves(job):
@@ -56,8 +56,8 @@ def test_a_find_has_its_counts_and_its_moves(job):
     assert (row.outcome, row.reason, row.seed) == ("found", "planted_bug", 7)
     assert 0 < row.seconds < row.wall_seconds
     assert row.execs > 1 and row.moves >= 2 and row.unavailable_picks == 0
-    assert measured.evidence.lines[-2:] == ("3", "5")
-    assert measured.evidence.message == "the planted bug fired"
+    assert measured.finding.lines[-2:] == ("3", "5")
+    assert measured.finding.message == "the planted bug fired"
 
 
 @pytest.mark.parametrize(
@@ -76,13 +76,13 @@ def test_a_find_has_its_counts_and_its_moves(job):
 def test_any_other_crash_is_not_a_find(job, fault, limits, reason, detail):
     measured = run(job, fault, **limits)
     row = measured.row
-    assert (row.outcome, row.reason, measured.evidence.kind) == ("other_crash", reason, reason)
+    assert (row.outcome, row.reason, measured.finding.kind) == ("other_crash", reason, reason)
     assert detail in row.detail
     assert row.seconds > limits.get("hang_seconds", 0) and row.execs > 1
 
 
 def test_the_moves_of_a_hang_lead_to_it(libfuzzer_job):
-    assert run(libfuzzer_job, Fault.HANG, hang_seconds=1).evidence.lines[-2:] == ("3", "5")
+    assert run(libfuzzer_job, Fault.HANG, hang_seconds=1).finding.lines[-2:] == ("3", "5")
 
 
 def test_a_sanitizer_report_is_another_crash(job, builds):
@@ -97,7 +97,7 @@ def test_the_cap_is_a_timeout_even_if_the_target_ignores_it(job, fault):
     measured = run(job, fault, cap_seconds=0.4)
     row = measured.row
     assert (row.outcome, row.reason, row.seconds) == ("timeout", "cap", 0.4)
-    assert row.execs > 0 and row.wall_seconds > 0.4 and measured.evidence is None
+    assert row.execs > 0 and row.wall_seconds > 0.4 and measured.finding is None
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_an_end_before_the_first_input_measures_nothing(job, fault, limits, reas
     measured = run(job, fault, **limits)
     row = measured.row
     assert (row.outcome, row.reason, row.seconds, row.execs) == ("error", reason, None, None)
-    assert re.search(detail, row.detail) and measured.evidence is None
+    assert re.search(detail, row.detail) and measured.finding is None
 
 
 @pytest.mark.parametrize("name", ["KILL", "TERM", "INT", "SEGV", "ABRT"])

@@ -1,4 +1,4 @@
-"""The report of a strategies folder."""
+"""Writes the report of a strategies folder."""
 
 import os
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from gamefuzz.analysis.payoff_measured import Solution, solve_measured
 from gamefuzz.analysis.payoff_strategies import finished_targets, strategy_payoffs
 from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.errors import InputError
+from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report import strategy_tables as tables
 from gamefuzz.report.equilibrium_section import equilibrium_card, mix_table
 from gamefuzz.report.equilibrium_text import figure, mix_text, remarks
@@ -17,7 +18,6 @@ from gamefuzz.report.provenance import moment
 from gamefuzz.report.strategy_figures import best_figure, distribution_figure, payoff_figure
 from gamefuzz.report.wording import counted, listed
 from gamefuzz.storage.campaigns import Campaigns, load_campaigns
-from gamefuzz.workflows.strategies.strategies import STRATEGIES
 
 _MEASURED = (Payoff.ENTROPY, Payoff.POWER)
 
@@ -25,7 +25,7 @@ _MEASURED = (Payoff.ENTROPY, Payoff.POWER)
 @dataclass(frozen=True)
 class StrategiesReport:
     folder: Path
-    """The campaigns."""
+    """The folder that holds the campaigns."""
     page: Path
     headlines: tuple[str, ...]
 
@@ -111,7 +111,7 @@ def _limits(campaigns: Campaigns) -> Section:
 def write_strategies_report(
     folder: str | os.PathLike[str], out: str | os.PathLike[str]
 ) -> StrategiesReport:
-    """Needs only the folder, finished or not."""
+    """Writes the report into `out`. It needs no compiler, and the run may be unfinished."""
     campaigns = load_campaigns(folder)
     manifest = campaigns.manifest
     if not finished_targets(campaigns):

@@ -1,4 +1,4 @@
-"""The two figures of Becker et al., with a panel for each game and depth."""
+"""Draws the two figures of Becker et al., with a panel for each game and depth."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from gamefuzz.analysis.payoff_strategies import TWO_PHASE, finished_targets, mix_name
 from gamefuzz.analysis.taint_payoffs import Payoff, running_payoff
+from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report.figures import (
     GREY,
     TEXT_WIDTH,
@@ -20,7 +21,6 @@ from gamefuzz.report.figures import (
 )
 from gamefuzz.report.styles import Style
 from gamefuzz.storage.campaigns import CampaignRow, Campaigns
-from gamefuzz.workflows.strategies.strategies import STRATEGIES
 
 _COLUMNS = 3
 _POINTS = 300

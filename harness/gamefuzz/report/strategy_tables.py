@@ -1,4 +1,4 @@
-"""The tables of the strategies report."""
+"""Makes the tables of the strategies report."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def played_table(campaigns: Campaigns) -> Table:
 
 
 def worst_case_table(campaigns: Campaigns) -> Table:
-    """What the equilibria promise, measured."""
+    """Gives each player's measured payoff on its worst target, which an equilibrium maximises."""
     manifest = campaigns.manifest
     targets = finished_targets(campaigns)
     means = np.array([[_means(campaigns, t, name) for t in targets] for name in manifest.players])

@@ -23,7 +23,11 @@ def has_manifest(folder: Path, manifest: str, kind: str, others: str = "*") -> b
         return True
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; give --out a new or empty folder")
-    if names := {path.name for path in folder.glob(others)} - _HARMLESS - {manifest + PARTIAL_SUFFIX}:
+    if (
+        names := {path.name for path in folder.glob(others)}
+        - _HARMLESS
+        - {manifest + PARTIAL_SUFFIX}
+    ):
         raise InputError(
             f"{folder} is not a {kind} folder, and holds other files (such as {min(names)}); "
             "give --out a new or empty folder"

@@ -1,6 +1,5 @@
-"""The former names of `dispatch`."""
+"""The former home of `was_starved`."""
 
-from gamefuzz.workflows.benchmark.dispatch import Dispatcher, was_starved
+from gamefuzz.workflows.benchmark.dispatch import was_starved
 
-__all__ = ["Campaign", "was_starved"]
-Campaign = Dispatcher
+__all__ = ["was_starved"]

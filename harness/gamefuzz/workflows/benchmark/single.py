@@ -1,6 +1,5 @@
-"""The former names of `trial`."""
+"""The former home of `run_trial`."""
 
-from gamefuzz.workflows.benchmark.trial import TrialResult, TrialTask, run_trial
+from gamefuzz.workflows.benchmark.trial import run_trial
 
-__all__ = ["Measurement", "Order", "measure", "run_trial"]
-Measurement, Order, measure = TrialResult, TrialTask, TrialTask.run
+__all__ = ["run_trial"]

@@ -44,10 +44,6 @@ class TrialResult:
     """The target's output is kept only after an error, or a crash other than the planted bug."""
     has_fixed_addresses: bool = True
 
-    @property
-    def evidence(self) -> RawFinding | None:
-        return self.finding
-
 
 @dataclass(frozen=True)
 class TrialTask:

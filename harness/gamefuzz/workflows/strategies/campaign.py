@@ -1,25 +1,28 @@
-"""One campaign: the paper's seven steps, for a number of messages."""
+"""Runs a campaign, in which one strategy or mix sends a number of messages to one target."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from random import Random
 
 from gamefuzz.analysis.taint_payoffs import entropy, power
+from gamefuzz.errors import InputError, MachineError
+from gamefuzz.model.limits import Limits
+from gamefuzz.storage.campaigns import CampaignKey
+from gamefuzz.targets.rulebook.tracing.target import TracedTarget
 from gamefuzz.workflows.strategies.mutations import Mutator
 from gamefuzz.workflows.strategies.nodes import NodeList
-from gamefuzz.workflows.strategies.strategies import STRATEGIES, Situation
-from gamefuzz.workflows.strategies.taint import Bug, Traced
+from gamefuzz.workflows.strategies.strategies import CHOOSERS, CampaignState
+from gamefuzz.workflows.strategies.taint import Bug, TracedMessage
 from gamefuzz.workflows.strategies.templates import Template
-from gamefuzz.workflows.strategies.tracer import Tracer
-
-Mix = Mapping[str, float]
-"""The chance of each strategy."""
+from gamefuzz.workflows.strategies.tracer import Cancelled, Tracer
 
 
 @dataclass(frozen=True)
-class Plan:
-    phases: Sequence[Mix]
-    """Each gets an equal share of the messages. A pure strategy is one phase with one entry."""
+class CampaignPlan:
+    phases: Sequence[Mapping[str, float]]
+    """Each phase gets an equal share of the messages, and gives the chance of each strategy."""
     messages: int
     max_moves: int
     template: Template
@@ -27,10 +30,11 @@ class Plan:
 
 
 @dataclass
-class Sighting:
+class BugHits:
+    """Counts the messages that ended in one bug, and keeps the first with its number from 1."""
+
     first_message: int
-    """Counted from 1."""
-    traced: Traced
+    traced: TracedMessage
     messages: int = 0
 
 
@@ -40,27 +44,29 @@ class Campaign:
     powers: list[float] = field(default_factory=list)
     played: list[dict[str, int]] = field(default_factory=list)
     """For each phase, how many messages each strategy made."""
-    bugs: dict[Bug, Sighting] = field(default_factory=dict)
+    bugs: dict[Bug, BugHits] = field(default_factory=dict)
 
 
-def traced_messages(tracer: Tracer, plan: Plan) -> Iterator[tuple[int, str | None, Traced]]:
-    """Each message with its phase and strategy. The first is generated, and has no strategy."""
+def traced_messages(
+    tracer: Tracer, plan: CampaignPlan
+) -> Iterator[tuple[int, str | None, TracedMessage]]:
+    """Yields each message with its phase and strategy. The first is random, and has no strategy."""
     random = Random(plan.seed)
     mutator = Mutator(tracer, random, plan.max_moves)
-    now = Situation(NodeList(tracer.grammar), tracer.grammar, plan.template, random)
+    state = CampaignState(NodeList(tracer.grammar), tracer.grammar, plan.template, random)
     traced = tracer.trace(mutator.generated())
     yield 0, None, traced
     for number in range(1, plan.messages):
-        now.nodes.add(traced)
+        state.nodes.add(traced)
         phase = number * len(plan.phases) // plan.messages
         mix = plan.phases[phase]
         (name,) = random.choices(list(mix), list(mix.values()))
-        traced = tracer.trace(mutator.mutated(*STRATEGIES[name].choose(now)))
+        traced = tracer.trace(mutator.mutated(*CHOOSERS[name](state)))
         yield phase, name, traced
 
 
-def run_campaign(tracer: Tracer, plan: Plan) -> Campaign:
-    """A bug ends its message, and the campaign goes on."""
+def run_campaign(tracer: Tracer, plan: CampaignPlan) -> Campaign:
+    """Scores every message of the plan. A bug ends its message, and the campaign goes on."""
     campaign = Campaign(played=[dict.fromkeys(mix, 0) for mix in plan.phases])
     for number, (phase, name, traced) in enumerate(traced_messages(tracer, plan), start=1):
         campaign.entropies.append(entropy(traced.counts))
@@ -68,5 +74,42 @@ def run_campaign(tracer: Tracer, plan: Plan) -> Campaign:
         if name:
             campaign.played[phase][name] += 1
         if traced.bug:
-            campaign.bugs.setdefault(traced.bug, Sighting(number, traced)).messages += 1
+            campaign.bugs.setdefault(traced.bug, BugHits(number, traced)).messages += 1
     return campaign
+
+
+CampaignResult = tuple[CampaignKey, Campaign, float]
+"""A finished campaign, with its key and the seconds that it took."""
+
+
+@dataclass(frozen=True)
+class CampaignTask:
+    """A campaign as a task for a pool. Its plan and its target decide all but its duration."""
+
+    key: CampaignKey
+    plan: CampaignPlan
+    target: TracedTarget
+    limits: Limits
+
+    @property
+    def binaries(self) -> Mapping[str, Path]:
+        return {self.target.sha256: self.target.binary}
+
+    def relocated(self, binaries: Mapping[str, Path]) -> "CampaignTask":
+        return replace(self, target=replace(self.target, binary=binaries[self.target.sha256]))
+
+    def lost(self, cause: str) -> CampaignResult:
+        raise MachineError(
+            f"no worker could run a campaign of {self.key.player} on {self.key.game} ({cause}); "
+            "finished campaigns are kept"
+        )
+
+    def run(self, cancelled: Callable[[], bool]) -> CampaignResult | None:
+        start = time.monotonic()
+        try:
+            with Tracer(self.target, self.key.depth, self.limits, cancelled) as tracer:
+                return self.key, run_campaign(tracer, self.plan), time.monotonic() - start
+        except Cancelled:
+            return None
+        except InputError as error:
+            raise InputError(f"{self.key.game}: {error}") from None

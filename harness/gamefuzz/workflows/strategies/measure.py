@@ -1,11 +1,8 @@
 """Plays every strategy against every game of a config, and then the equilibria."""
 
 import os
-import threading
-import time
 import zlib
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -16,28 +13,30 @@ from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
 from gamefuzz.config.experiment import Experiment, GameEntry
-from gamefuzz.errors import InputError
-from gamefuzz.execution.cores import core_count
 from gamefuzz.execution.interrupts import interruptible
+from gamefuzz.execution.pool import Pool, check_jobs, open_pool, run_all
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.model.findings import Finding
-from gamefuzz.model.games import Framework, RuleBookSource
 from gamefuzz.model.limits import Limits
+from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report.page import check_folder
 from gamefuzz.report.strategies import StrategiesReport, write_strategies_report
 from gamefuzz.storage import campaigns as stored
-from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, CampaignWriter, Phases
+from gamefuzz.storage.campaigns import CampaignKey, CampaignWriter, Phases
 from gamefuzz.storage.findings import save_finding
 from gamefuzz.storage.machine import describe_machine
 from gamefuzz.storage.rows import TrialKey
+from gamefuzz.targets.rulebook.tracing.target import TracedTarget, build_traced
 from gamefuzz.variants import PLAYERS
 from gamefuzz.workflows.benchmark.plan import trial_seed
 from gamefuzz.workflows.strategies import templates
-from gamefuzz.workflows.strategies.campaign import Plan, Sighting, run_campaign
-from gamefuzz.workflows.strategies.strategies import STRATEGIES
-from gamefuzz.workflows.strategies.taint import Bug, Verdict
-from gamefuzz.workflows.strategies.target import TracedTarget, build_traced
-from gamefuzz.workflows.strategies.tracer import Tracer
+from gamefuzz.workflows.strategies.campaign import (
+    Campaign,
+    CampaignPlan,
+    CampaignResult,
+    CampaignTask,
+)
+from gamefuzz.workflows.strategies.taint import Bug, MoveStatus, TracedMessage
 
 GIVEN_MIX = "given mix"
 _DIGITS = 6
@@ -46,7 +45,6 @@ _DIGITS = 6
 @dataclass(frozen=True)
 class _Game:
     entry: GameEntry
-    source: RuleBookSource
     target: TracedTarget
     template: templates.Template
     has_template: bool
@@ -56,13 +54,16 @@ def measure_strategies(
     config: str | os.PathLike[str] | Experiment,
     out: str | os.PathLike[str] | None = None,
     *,
+    jobs: int | None = None,
     builder: str | None = None,
+    scheduler: str | None = None,
     fresh: bool = False,
 ) -> StrategiesReport:
     """Runs or resumes the campaigns in `out`, and writes their report to `out`/report.
 
     Without `out` they go to results/NAME and report/NAME, where NAME ends in `strategies`.
     """
+    check_jobs(jobs)
     experiment = config if isinstance(config, Experiment) else load_experiment(config)
     name = experiment.name
     stem = name if name.endswith("strategies") else f"{name}-strategies"
@@ -70,36 +71,26 @@ def measure_strategies(
     report = Path("report", stem) if out is None else folder / "report"
     stored.check_campaigns_folder(folder)
     check_folder(report)
-    with interruptible():
+    pool: Pool[CampaignResult]
+    with interruptible(), open_pool(jobs, scheduler) as pool:
         with open_toolchain(builder) as toolchain:
-            games = _prepare(BuildCache(toolchain), experiment)
+            games = {it.game.name: _prepare(BuildCache(toolchain), it) for it in experiment.games}
             manifest = _manifest(experiment, games, toolchain.identity)
         with stored.open_campaigns(folder, manifest, fresh=fresh) as store:
             if store.moved_to:
                 note(f"The old results are now in {store.moved_to}")
-            _play("Strategies", store, games)
+            _run_pending("Strategies", store, games, pool)
             store.set_mixes(equilibrium_mixes(store.campaigns) | _given_mix(experiment))
-            _play("Mixes", store, games)
+            _run_pending("Mixes", store, games, pool)
             return write_strategies_report(folder, report)
 
 
-def _prepare(cache: BuildCache, experiment: Experiment) -> dict[str, _Game]:
-    games = {}
-    for entry in experiment.games:
-        name, source = entry.game.name, entry.game.rl
-        if source is None:
-            raise InputError(
-                f"taint tracing needs a RuleBook game, and {name} has no `rl` implementation; "
-                "give one, or remove the game"
-            )
-        target = build_traced(cache, source)
-        if path := templates.template_path(entry):
-            template = templates.read_template(path, target.grammar)
-        else:
-            template = templates.default_template(target.grammar)
-            note(f"{name} has no `template`, so strategy III may change any of its fields")
-        games[name] = _Game(entry, source, target, template, path is not None)
-    return games
+def _prepare(cache: BuildCache, entry: GameEntry) -> _Game:
+    target = build_traced(cache, entry.game)
+    if path := templates.template_path(entry):
+        return _Game(entry, target, templates.read_template(path, target.grammar), True)
+    note(f"{entry.game.name} has no `template`, so strategy III may change any of its fields")
+    return _Game(entry, target, templates.default_template(target.grammar), False)
 
 
 def _manifest(
@@ -139,56 +130,38 @@ def _given_mix(experiment: Experiment) -> dict[str, Phases]:
     return {GIVEN_MIX: (mix,)} if mix else {}
 
 
-def _play(title: str, store: CampaignWriter, games: Mapping[str, _Game]) -> None:
-    pending, stop = store.campaigns.pending, threading.Event()
-    with (
-        progress_bar(title, len(pending)) as bar,
-        ThreadPoolExecutor(core_count(), thread_name_prefix="campaign") as threads,
-    ):
-        try:
-            futures = [
-                threads.submit(_campaign, key, games[key.game], store, stop.is_set)
-                for key in pending
-            ]
-            for done, future in enumerate(as_completed(futures), start=1):
-                store.append(future.result())
-                bar.show(done)
-        finally:
-            stop.set()
-            threads.shutdown(cancel_futures=True)
+def _run_pending(
+    title: str, store: CampaignWriter, games: Mapping[str, _Game], pool: Pool[CampaignResult]
+) -> None:
+    tasks = {key: _task(key, games[key.game], store.manifest) for key in store.campaigns.pending}
+    with progress_bar(title, len(tasks)) as bar:
+        for done, (key, campaign, seconds) in enumerate(run_all(pool, tasks.values()), start=1):
+            _save(store, tasks[key], campaign, seconds)
+            bar.show(done)
 
 
-def _campaign(
-    key: CampaignKey, game: _Game, store: CampaignWriter, cancelled: Callable[[], bool]
-) -> CampaignRow:
-    settings, phases = store.manifest.settings, store.manifest.players[key.player]
+def _task(key: CampaignKey, game: _Game, manifest: stored.StrategiesManifest) -> CampaignTask:
+    settings, phases = manifest.settings, manifest.players[key.player]
     seed = trial_seed(settings.seed, TrialKey(key.game, key.player, "taint", key.depth, key.trial))
-    plan = Plan(phases, settings.messages, settings.max_moves, game.template, seed)
+    plan = CampaignPlan(phases, settings.messages, settings.max_moves, game.template, seed)
     limits = Limits(None, settings.hang_limit, settings.memory_limit)
-    start = time.monotonic()
-    with Tracer(game.target, key.depth, limits, cancelled) as tracer:
-        try:
-            campaign = run_campaign(tracer, plan)
-        except InputError as error:
-            raise InputError(f"{key.game}: {error}") from None
-    seconds = time.monotonic() - start
+    return CampaignTask(key, plan, game.target, limits)
+
+
+def _save(store: CampaignWriter, task: CampaignTask, campaign: Campaign, seconds: float) -> None:
+    """Saves the findings before the row, so that a row never points to a missing file."""
+    key, phases = task.key, store.manifest.players[task.key.player]
     # A mix that has moved must not overwrite the findings of its earlier self.
     mixed = f"{key.player.replace(' ', '-')}-{zlib.crc32(repr(phases).encode()):08x}"
     player, bugs = key.player if key.player in STRATEGIES else mixed, []
-    for number, (bug, sighting) in enumerate(campaign.bugs.items(), start=1):
+    for number, (bug, hits) in enumerate(campaign.bugs.items(), start=1):
         path = f"findings/{key.game}/{player}-depth{key.depth}-trial{key.trial}-{number}.json"
-        save_finding(_finding(key, game, limits, bug, sighting), store.folder / path)
-        bugs.append(
-            stored.StoredBug(
-                **bug._asdict(),
-                first_message=sighting.first_message,
-                messages=sighting.messages,
-                finding=path,
-            )
-        )
-    return CampaignRow(
+        save_finding(_finding(task, bug, hits.traced), store.folder / path)
+        counts = {"first_message": hits.first_message, "messages": hits.messages}
+        bugs.append(stored.StoredBug(**bug._asdict(), **counts, finding=path))
+    row = stored.CampaignRow(
         **key._asdict(),
-        seed=seed,
+        seed=task.plan.seed,
         phases=phases,
         played=tuple(campaign.played),
         seconds=round(seconds, _DIGITS),
@@ -196,21 +169,20 @@ def _campaign(
         entropy=tuple(round(score, _DIGITS) for score in campaign.entropies),
         power=tuple(round(score, _DIGITS) for score in campaign.powers),
     )
+    store.append(row)
 
 
-def _finding(key: CampaignKey, game: _Game, limits: Limits, bug: Bug, seen: Sighting) -> Finding:
-    moves = zip(seen.traced.message, seen.traced.verdicts, strict=True)
+def _finding(task: CampaignTask, bug: Bug, traced: TracedMessage) -> Finding:
+    target, moves = task.target, zip(traced.message, traced.statuses, strict=True)
     return Finding(
-        game=key.game,
-        source=game.source,
-        variant=PLAYERS[Framework.RULEBOOK].name,
-        depth=key.depth,
+        game=task.key.game,
+        source=target.source,
+        variant=PLAYERS[target.source.framework].name,
+        depth=task.key.depth,
         kind=bug.kind,
-        moves=tuple(
-            game.target.grammar.text(m) for m, verdict in moves if verdict >= Verdict.PLAYED
-        ),
+        moves=tuple(target.grammar.text(it) for it, status in moves if status >= MoveStatus.PLAYED),
         message=bug.message,
-        in_precondition=seen.traced.verdicts[-1:] == (Verdict.BEING_CHECKED,),
-        hang_limit_seconds=limits.hang_seconds,
-        memory_limit_mb=limits.memory_mb,
+        in_precondition=traced.statuses[-1:] == (MoveStatus.BEING_CHECKED,),
+        hang_limit_seconds=task.limits.hang_seconds,
+        memory_limit_mb=task.limits.memory_mb,
     )

@@ -1,4 +1,4 @@
-"""The paper's four mutations, each of which can be applied to any node."""
+"""Implements the four mutations of Becker et al. Each applies to any node of a message."""
 
 import struct
 import sys
@@ -7,7 +7,7 @@ from enum import StrEnum
 from random import Random
 
 from gamefuzz.targets.rulebook import shapes
-from gamefuzz.workflows.strategies.messages import Branch, Leaf, Message, Move, blank_values
+from gamefuzz.targets.rulebook.tracing.grammar import Leaf, Message, Move, Subtree, blank_values
 from gamefuzz.workflows.strategies.nodes import Node
 from gamefuzz.workflows.strategies.tracer import Tracer
 
@@ -31,12 +31,12 @@ def _bits(real: float) -> int:
     return int(struct.unpack("<q", struct.pack("<d", real))[0])
 
 
-def _spliced(move: Move, branch: Branch, values: Sequence[int]) -> Move:
-    return Move(move.action, (*move.values[: branch.start], *values, *move.values[branch.end :]))
+def _spliced(move: Move, subtree: Subtree, values: Sequence[int]) -> Move:
+    return Move(move.action, (*move.values[: subtree.start], *values, *move.values[subtree.end :]))
 
 
 class Mutator:
-    """No value ever leaves its type's domain, since the game could not be given one that did."""
+    """Makes and mutates messages. No value leaves its type, since no game could be given it."""
 
     def __init__(self, tracer: Tracer, random: Random, max_moves: int) -> None:
         self._tracer, self._grammar = tracer, tracer.grammar
@@ -47,31 +47,31 @@ class Mutator:
         self._ranges = sorted({*_TERMINALS, *((rule.low, rule.high) for rule in integers)})
 
     def generated(self) -> Message:
-        """A game of random legal moves."""
+        """Returns a game of random legal moves."""
         return self._tracer.extension((), self._max_moves, self._random.getrandbits(63))
 
     def mutated(self, node: Node, mutation: Mutation, near: Sequence[int] = ()) -> Message:
         """With `near`, the boundary values of an integer are these and their neighbours."""
-        message, index, branch = node.traced.message, node.move, node.branch
-        if branch is None:
-            return self._trace(message, mutation)
+        message, index, subtree = node.traced.message, node.move, node.subtree
+        if subtree is None:
+            return self._whole_message(message, mutation)
         move = message[index]
         match mutation:
             case Mutation.BOUNDARY:
-                moves = [self._leaves(move, branch, lambda leaf: self._boundary(leaf, near))]
+                moves = [self._leaves(move, subtree, lambda leaf: self._boundary(leaf, near))]
             case Mutation.REPEAT:
-                moves = self._repeated(move, branch, self._max_moves - len(message))
+                moves = self._repeated(move, subtree, self._max_moves - len(message))
             case Mutation.OWN_RULE:
-                moves = [self._by_own_rule(message[:index], move, branch)]
+                moves = [self._by_own_rule(message[:index], move, subtree)]
             case Mutation.OTHER_RULE:
-                moves = [self._by_other_rule(message[:index], move, branch)]
+                moves = [self._by_other_rule(message[:index], move, subtree)]
         return (*message[:index], *moves, *message[index + 1 :])[: self._max_moves]
 
-    def _trace(self, message: Message, mutation: Mutation) -> Message:
+    def _whole_message(self, message: Message, mutation: Mutation) -> Message:
         match mutation:
             case Mutation.BOUNDARY:
                 return tuple(
-                    self._leaves(move, self._grammar.parse(move).branches[0], self._boundary)
+                    self._leaves(move, self._grammar.parse(move).subtrees[0], self._boundary)
                     for move in message
                 )
             case Mutation.REPEAT:
@@ -79,11 +79,11 @@ class Mutator:
                 return (message * times)[: self._max_moves]
             case Mutation.OWN_RULE:
                 return self.generated()
-        return (self._made((), self._random.choice(self._grammar.actions)),)
+        return (self._fresh_move((), self._random.choice(self._grammar.actions)),)
 
-    def _leaves(self, move: Move, branch: Branch, values: Callable[[Leaf], list[int]]) -> Move:
+    def _leaves(self, move: Move, subtree: Subtree, values: Callable[[Leaf], list[int]]) -> Move:
         # From the right, so that a string's new length moves no leaf that is still to come.
-        for leaf in self._grammar.parse(move).leaves[branch.first_leaf : branch.end_leaf][::-1]:
+        for leaf in self._grammar.parse(move).leaves[subtree.first_leaf : subtree.end_leaf][::-1]:
             assert isinstance(leaf.shape, Leaf)
             move = _spliced(move, leaf, values(leaf.shape))
         return move
@@ -100,43 +100,43 @@ class Mutator:
             self._random.choice(allowed if near and allowed else [*allowed, leaf.low, leaf.high])
         ]
 
-    def _repeated(self, move: Move, branch: Branch, room: int) -> list[Move]:
+    def _repeated(self, move: Move, subtree: Subtree, room: int) -> list[Move]:
         """A string or a vector grows. Any other value can recur only with its move."""
-        times, shape = self._random.randint(*_REPEATS), branch.shape
-        values = move.values[branch.start + 1 : branch.end]
+        times, shape = self._random.randint(*_REPEATS), subtree.shape
+        values = move.values[subtree.start + 1 : subtree.end]
         if isinstance(shape, shapes.Text):
             piece = bytes(values).decode()[:2].encode() or b"%s"
-            return [_spliced(move, branch, [times * len(piece), *piece * times])]
+            return [_spliced(move, subtree, [times * len(piece), *piece * times])]
         if isinstance(shape, shapes.Vector):
-            branches = self._grammar.parse(move).branches
-            first = branches[branches.index(branch) + 1] if move.values[branch.start] else None
+            subtrees = self._grammar.parse(move).subtrees
+            first = subtrees[subtrees.index(subtree) + 1] if move.values[subtree.start] else None
             element = move.values[first.start : first.end] if first else blank_values(shape.element)
             # Nested repetitions would otherwise multiply without end.
             count = min(times, shape.longest, max(1, 4 * _REPEATS[1] // max(1, len(element))))
-            return [_spliced(move, branch, [count, *list(element) * count])]
+            return [_spliced(move, subtree, [count, *list(element) * count])]
         return [move] * max(2, min(times, room + 1))
 
-    def _made(self, before: Message, action: int) -> Move:
+    def _fresh_move(self, before: Message, action: int) -> Move:
         drawn = self._tracer.completion(before, Move(action, ()), self._random.getrandbits(63))
         return drawn or self._grammar.blank(action)
 
-    def _by_own_rule(self, before: Message, move: Move, branch: Branch) -> Move:
-        start = Move(move.action, move.values[: branch.start])
+    def _by_own_rule(self, before: Message, move: Move, subtree: Subtree) -> Move:
+        start = Move(move.action, move.values[: subtree.start])
         drawn = self._tracer.completion(before, start, self._random.getrandbits(63))
         if drawn is None:  # The action is unavailable, so the game has no bounds to offer.
             return move
         # The two moves agree up to the node, so it has the same place in both trees.
-        place = self._grammar.parse(move).branches.index(branch)
-        fresh = self._grammar.parse(drawn).branches[place]
-        return _spliced(move, branch, drawn.values[fresh.start : fresh.end])
+        place = self._grammar.parse(move).subtrees.index(subtree)
+        fresh = self._grammar.parse(drawn).subtrees[place]
+        return _spliced(move, subtree, drawn.values[fresh.start : fresh.end])
 
-    def _by_other_rule(self, before: Message, move: Move, branch: Branch) -> Move:
+    def _by_other_rule(self, before: Message, move: Move, subtree: Subtree) -> Move:
         others = [action for action in self._grammar.actions if action != move.action]
-        if branch.shape is None and others:
-            return self._made(before, self._random.choice(others))
-        return self._leaves(move, branch, self._foreign)
+        if subtree.shape is None and others:
+            return self._fresh_move(before, self._random.choice(others))
+        return self._leaves(move, subtree, self._of_other_type)
 
-    def _foreign(self, leaf: Leaf) -> list[int]:
+    def _of_other_type(self, leaf: Leaf) -> list[int]:
         own = (leaf.low, leaf.high) if isinstance(leaf, shapes.Integer) else None
         value = self._random.randint(*self._random.choice([r for r in self._ranges if r != own]))
         if isinstance(leaf, shapes.Real):

@@ -1,25 +1,25 @@
-"""The paper's NODELIST: the nodes of every message so far, within a bound."""
+"""Keeps the nodes of the messages sent so far, from which a strategy chooses one to mutate."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from gamefuzz.workflows.strategies.messages import TRACE, Branch, Grammar
-from gamefuzz.workflows.strategies.taint import Traced
+from gamefuzz.targets.rulebook.tracing.grammar import TRACE, Grammar, Subtree
+from gamefuzz.workflows.strategies.taint import TracedMessage
 
 GROUP_SIZE = 256
 
 
 class Node(NamedTuple):
-    traced: Traced
+    traced: TracedMessage
     move: int
-    branch: Branch | None
+    subtree: Subtree | None
     """None for the root, the whole trace."""
 
 
 Weight = Callable[[int, str], float]
-"""Of a node, given its rank and its path."""
+"""Gives the weight of a node from its rank and its path."""
 
 
 class NodeList:
@@ -28,7 +28,7 @@ class NodeList:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         # Plain tuples, since far more nodes are added than are ever drawn.
-        self._groups: defaultdict[tuple[int, str], deque[tuple[Traced, int, Branch | None]]]
+        self._groups: defaultdict[tuple[int, str], deque[tuple[TracedMessage, int, Subtree | None]]]
         self._groups = defaultdict(lambda: deque(maxlen=GROUP_SIZE))
 
     def __len__(self) -> int:
@@ -38,15 +38,15 @@ class NodeList:
     def highest_rank(self) -> int:
         return max(rank for rank, _ in self._groups)
 
-    def add(self, traced: Traced) -> None:
+    def add(self, traced: TracedMessage) -> None:
         self._groups[traced.root_rank, TRACE].append((traced, -1, None))
         for index, move in enumerate(traced.message):
-            branches = self._grammar.parse(move).branches
-            for rank, branch in zip(traced.ranks(index, branches), branches, strict=True):
-                self._groups[rank, branch.path].append((traced, index, branch))
+            subtrees = self._grammar.parse(move).subtrees
+            for rank, subtree in zip(traced.ranks(index, subtrees), subtrees, strict=True):
+                self._groups[rank, subtree.path].append((traced, index, subtree))
 
     def draw(self, random: Random, weight: Weight, *, remove: bool = False) -> Node | None:
-        """A node, with a chance in proportion to its weight. None if every weight is 0."""
+        """Draws a node in proportion to its weight, or returns None if every weight is 0."""
         weights = [weight(*group) * len(nodes) for group, nodes in self._groups.items()]
         if not any(weights):
             return None

@@ -1,4 +1,4 @@
-"""The paper's six strategies. Each chooses a node, and a mutation for it."""
+"""Implements the six strategies. Each chooses a node of an earlier message, and a mutation."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from gamefuzz.workflows.strategies.instrument import Use
-from gamefuzz.workflows.strategies.messages import TRACE, Grammar, Leaf
+from gamefuzz.targets.rulebook.tracing.grammar import TRACE, Grammar, Leaf
+from gamefuzz.targets.rulebook.tracing.probes import Use
 from gamefuzz.workflows.strategies.mutations import Mutation
 from gamefuzz.workflows.strategies.nodes import Node, NodeList, Weight
 from gamefuzz.workflows.strategies.templates import Template
@@ -29,23 +29,16 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Situation:
+class CampaignState:
     nodes: NodeList
     grammar: Grammar
     template: Template
     random: Random
 
 
-@dataclass(frozen=True)
-class Strategy:
-    summary: str
-    colour: str
-    choose: Callable[[Situation], Choice]
-
-
-def _first_of(now: Situation, *weights: Weight, remove: bool = False) -> Node:
-    """By the first of the weights that any node has."""
-    drawn = (now.nodes.draw(now.random, weight, remove=remove) for weight in weights)
+def _first_of(state: CampaignState, *weights: Weight, remove: bool = False) -> Node:
+    """Draws a node by the first of the weights that is not zero for every node."""
+    drawn = (state.nodes.draw(state.random, weight, remove=remove) for weight in weights)
     return next(node for node in drawn if node is not None)
 
 
@@ -53,42 +46,42 @@ def _is_root(rank: int, path: str) -> bool:
     return path == TRACE
 
 
-def _greedy(now: Situation, *, memory: bool) -> Choice:
-    highest = now.nodes.highest_rank
-    node = _first_of(now, lambda rank, path: rank == highest, remove=memory)
-    return Choice(node, now.random.choice(_ANY))
+def _greedy(state: CampaignState, *, memory: bool) -> Choice:
+    highest = state.nodes.highest_rank
+    node = _first_of(state, lambda rank, path: rank == highest, remove=memory)
+    return Choice(node, state.random.choice(_ANY))
 
 
-def _probabilistic(now: Situation, *, memory: bool) -> Choice:
-    node = _first_of(now, lambda rank, path: rank, lambda rank, path: 1, remove=memory)
-    return Choice(node, now.random.choice(_ANY))
+def _probabilistic(state: CampaignState, *, memory: bool) -> Choice:
+    node = _first_of(state, lambda rank, path: rank, lambda rank, path: 1, remove=memory)
+    return Choice(node, state.random.choice(_ANY))
 
 
-def _templated(now: Situation) -> Choice:
-    node = _first_of(now, lambda rank, path: path in now.template, _is_root)
-    if node.branch is None:  # No message has had one of the template's fields yet.
+def _templated(state: CampaignState) -> Choice:
+    node = _first_of(state, lambda rank, path: path in state.template, _is_root)
+    if node.subtree is None:  # No message has had one of the template's fields yet.
         return Choice(node, Mutation.OWN_RULE)
-    return Choice(node, now.random.choice(now.template[node.branch.path]))
+    return Choice(node, state.random.choice(state.template[node.subtree.path]))
 
 
-def _by_use(now: Situation) -> Choice:
+def _by_use(state: CampaignState) -> Choice:
     def is_used_value(rank: int, path: str) -> bool:
-        return rank > 0 and isinstance(now.grammar.rules.get(path), Leaf)
+        return rank > 0 and isinstance(state.grammar.rules.get(path), Leaf)
 
-    node = _first_of(now, is_used_value, _is_root)
-    if node.branch is None:
+    node = _first_of(state, is_used_value, _is_root)
+    if node.subtree is None:
         return Choice(node, Mutation.OWN_RULE)
-    traced, leaf = node.traced, (node.move, node.branch.first_leaf)
+    traced, leaf = node.traced, (node.move, node.subtree.first_leaf)
     fitting = dict.fromkeys(_BY_USE[use] for use in traced.uses(*leaf))
     # Whatever else the game did with the value, it computed with it, so another valid one fits.
-    return Choice(node, now.random.choice([*fitting, Mutation.OWN_RULE]), traced.operands(*leaf))
+    return Choice(node, state.random.choice([*fitting, Mutation.OWN_RULE]), traced.operands(*leaf))
 
 
-STRATEGIES: Mapping[str, Strategy] = {
-    "I.a": Strategy("greedy", "#0072B2", partial(_greedy, memory=False)),
-    "I.b": Strategy("greedy with memory", "#56B4E9", partial(_greedy, memory=True)),
-    "II.a": Strategy("probabilistic", "#D55E00", partial(_probabilistic, memory=False)),
-    "II.b": Strategy("probabilistic with memory", "#E69F00", partial(_probabilistic, memory=True)),
-    "III": Strategy("template", "#009E73", _templated),
-    "IV": Strategy("by use", "#CC79A7", _by_use),
+CHOOSERS: Mapping[str, Callable[[CampaignState], Choice]] = {
+    "I.a": partial(_greedy, memory=False),
+    "I.b": partial(_greedy, memory=True),
+    "II.a": partial(_probabilistic, memory=False),
+    "II.b": partial(_probabilistic, memory=True),
+    "III": _templated,
+    "IV": _by_use,
 }

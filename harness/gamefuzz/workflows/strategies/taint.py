@@ -1,4 +1,4 @@
-"""What tracing a message tells."""
+"""Describes the result of tracing a message: where its values flowed, and any bug it met."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,12 @@ from operator import or_
 from typing import NamedTuple
 
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.workflows.strategies.instrument import Use
-from gamefuzz.workflows.strategies.messages import Branch, Message
+from gamefuzz.targets.rulebook.tracing.grammar import Message, Subtree
+from gamefuzz.targets.rulebook.tracing.probes import Use
 
 
-class Verdict(IntEnum):
-    """In the order of `enum Verdict`."""
+class MoveStatus(IntEnum):
+    """Says what became of a move. The numbers are those of `enum MoveStatus` in tracer.h."""
 
     UNAVAILABLE = 0
     ILLEGAL = 1
@@ -36,7 +36,7 @@ class Backtrace(NamedTuple):
 
 
 class Leaves(NamedTuple):
-    """What each leaf's data reached. Kept as columns, since most leaves are only ever ranked."""
+    """Holds what each leaf's data reached, in columns, since most leaves are only ever ranked."""
 
     functions: Sequence[int]
     """A bit for each function."""
@@ -48,10 +48,10 @@ class Leaves(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Traced:
+class TracedMessage:
     message: Message
-    """Without the moves that follow the end of the game."""
-    verdicts: tuple[int, ...]
+    """The message, without the moves that follow the end of the game."""
+    statuses: tuple[int, ...]
     starts: tuple[int | None, ...]
     """The number of each move's first leaf. An unavailable move never reaches the game."""
     leaves: Leaves
@@ -61,14 +61,14 @@ class Traced:
     flows: Mapping[tuple[int, int], Mapping[Backtrace, set[int]]] = field(default_factory=dict)
     """By move and leaf, if details were asked for: the values that it led to, and where."""
 
-    def ranks(self, move: int, branches: Sequence[Branch]) -> list[int]:
-        """For each of a move's nodes, the number of functions that its leaves' data reached."""
+    def ranks(self, move: int, subtrees: Sequence[Subtree]) -> list[int]:
+        """Counts, for each of a move's nodes, the functions that its leaves' data reached."""
         start, functions = self.starts[move], self.leaves.functions
         if start is None:
-            return [0] * len(branches)
+            return [0] * len(subtrees)
         return [
             reduce(or_, functions[start + each.first_leaf : start + each.end_leaf], 0).bit_count()
-            for each in branches
+            for each in subtrees
         ]
 
     @property

@@ -1,78 +1,9 @@
-"""Builds a game's traced target: its driver, the probes, DataFlowSanitizer and the files in c/."""
-
-from dataclasses import dataclass
-from pathlib import Path
+"""The former home of `build_traced`."""
 
 from gamefuzz.build.cache import BuildCache
-from gamefuzz.build.recipe import CC, OPTIMISATION, RLC_LIB, WARNINGS, Recipe
-from gamefuzz.model.games import RuleBookSource
-from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.runtime.recipes import c_files
-from gamefuzz.targets.rulebook.kind import C_FILES
-from gamefuzz.targets.rulebook.llvm import portable_ir
-from gamefuzz.targets.rulebook.program import CHECKS, game_model, program, rlc_recipe
-from gamefuzz.targets.rulebook.sources import source_files
-from gamefuzz.variants import VARIANTS
-from gamefuzz.workflows.strategies.instrument import Site, instrument
-from gamefuzz.workflows.strategies.messages import Grammar
-
-_OWN = Path(__file__).with_name("c")
-_SHARED_SOURCES = ("ranges.c", "solving.c", "terms.c", "integers.c")
-_BINARY = "traced"
-_QUIET = "-Wno-override-module"
+from gamefuzz.model.games import Game, RuleBookSource
+from gamefuzz.targets.rulebook.tracing import target
 
 
-@dataclass(frozen=True)
-class TracedTarget:
-    binary: Path
-    digest: str
-    """Of the game, its probed driver and the tracer. Equal digests trace a message alike."""
-    grammar: Grammar
-    sites: tuple[Site, ...]
-    functions: tuple[str, ...]
-
-
-def build_traced(cache: BuildCache, source: RuleBookSource) -> TracedTarget:
-    model = game_model(cache, source)
-    # Building it as a fuzzer first gives every fault of the game its usual message.
-    driver = program(cache, source, VARIANTS["rlc-exact"], Sanitizer.NONE).driver["driver.rl"]
-    files = source_files(source)
-    main = next(iter(files))
-    # Unoptimised, since inlining would erase backtraces and turn branches into data flow.
-    ir = rlc_recipe(files | {main: files[main] + b"\n\n" + driver}, "game.ll", "--ir", *CHECKS)
-    text = portable_ir((cache.make(ir) / "game.ll").read_bytes()).decode(errors="surrogateescape")
-    probed = instrument(text)
-    labelled = ("-O0", "-fsanitize=dataflow", "-mllvm", "-dfsan-abilist=abi.txt", "-emit-llvm")
-    game = Recipe(
-        main,
-        (
-            (CC, _QUIET, *labelled, "-c", "game.ll", "-o", "labelled.bc"),
-            (CC, _QUIET, OPTIMISATION, "-c", "labelled.bc", "-o", "game.o"),
-        ),
-        ("game.o",),
-        {
-            "game.ll": probed.ir.encode(errors="surrogateescape"),
-            "abi.txt": probed.abi_list.encode(),
-        },
-    )
-    link = (CC, "-fsanitize=dataflow", "-pie", "-Wl,--wrap=realloc", "game.o", "tracer.o")
-    libraries = (f"{RLC_LIB}/libruntime.a", "-lm", "-static-libgcc")
-    traced = Recipe(
-        f"{main} for tracing",
-        ((*link, *libraries, "-o", _BINARY),),
-        (_BINARY,),
-        needs=(game, _tracer_recipe()),
-    )
-    binary = cache.make(traced) / _BINARY
-    return TracedTarget(binary, traced.digest, Grammar(model), probed.sites, probed.functions)
-
-
-def _tracer_recipe() -> Recipe:
-    shared = {
-        name: it for name, it in C_FILES.items() if name in _SHARED_SOURCES or name[-1] == "h"
-    }
-    files = {**c_files(pattern="*.h"), **shared, **c_files(_OWN)}
-    sources = sorted(name for name in files if name.endswith(".c"))
-    flags = ("-std=c2x", "-D_GNU_SOURCE", "-DGF_EXACT=1", "-fPIE", OPTIMISATION, *WARNINGS)
-    command = (CC, *flags, "-r", *sources, "-o", "tracer.o")
-    return Recipe("the tracer", (command,), ("tracer.o",), files)
+def build_traced(cache: BuildCache, source: RuleBookSource) -> target.TracedTarget:
+    return target.build_traced(cache, Game(source.path.stem, source))

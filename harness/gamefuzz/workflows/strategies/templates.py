@@ -1,4 +1,4 @@
-"""Strategy III's templates: a YAML file for a game, which names the fields to change."""
+"""Reads a template, the YAML file that names the fields which strategy III may change."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +13,7 @@ from gamefuzz.config.names import look_up
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import published_games, shipped_games
 from gamefuzz.paths import shipped
-from gamefuzz.workflows.strategies.messages import Grammar
+from gamefuzz.targets.rulebook.tracing.grammar import Grammar
 from gamefuzz.workflows.strategies.mutations import Mutation
 
 Template = Mapping[str, tuple[Mutation, ...]]
@@ -53,7 +53,7 @@ class _TemplateFile(Section):
 
 
 def template_path(entry: GameEntry) -> Path | None:
-    """The config's, or else a shipped game's own."""
+    """Returns the template that the config names, or else a shipped game's own."""
     if entry.template:
         return entry.template
     is_shipped = entry.game in (*shipped_games().values(), *published_games().values())
@@ -78,5 +78,5 @@ def read_template(path: Path, grammar: Grammar) -> Template:
 
 
 def default_template(grammar: Grammar) -> Template:
-    """Every move, argument and field, with every mutation."""
+    """Allows every mutation on every move, argument and field."""
     return dict.fromkeys(grammar.rules, tuple(Mutation))

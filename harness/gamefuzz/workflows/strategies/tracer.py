@@ -1,4 +1,4 @@
-"""Talks to a traced target, which stays alive from one message to the next. See c/serve.c."""
+"""Sends messages to a traced target, which stays alive between them. Its side is in serve.c."""
 
 import os
 import select
@@ -14,9 +14,9 @@ from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution.cores import fixed_addresses
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
-from gamefuzz.workflows.strategies.messages import Message, Move
-from gamefuzz.workflows.strategies.taint import Backtrace, Bug, Leaves, Traced, Verdict
-from gamefuzz.workflows.strategies.target import TracedTarget
+from gamefuzz.targets.rulebook.tracing.grammar import Message, Move
+from gamefuzz.targets.rulebook.tracing.target import TracedTarget
+from gamefuzz.workflows.strategies.taint import Backtrace, Bug, Leaves, MoveStatus, TracedMessage
 
 STEPS_PER_SECOND = 400_000
 """Turns a hang limit into calls and turns of a loop, so that no clock decides what is a hang."""
@@ -36,7 +36,7 @@ _WORD = 8
 _LOOK_MILLISECONDS = 200
 
 
-class _Task(IntEnum):
+class _Request(IntEnum):
     TRACE = 0
     TRACE_IN_DETAIL = 1
     EXTEND = 2
@@ -52,7 +52,7 @@ def _words(*numbers: int) -> bytes:
 
 
 class Tracer:
-    """Use it in a `with` block, from one thread."""
+    """Owns the process of a traced target. Use it in a `with` block, from one thread."""
 
     def __init__(
         self,
@@ -80,23 +80,25 @@ class Tracer:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def trace(self, message: Message, *, detailed: bool = False) -> Traced:
+    def trace(self, message: Message, *, detailed: bool = False) -> TracedMessage:
         """Plays the message, skipping its illegal moves, and follows its data."""
-        task = _Task.TRACE_IN_DETAIL if detailed else _Task.TRACE
-        (stop,), text, verdicts, words, counts, backtraces, details = self._ask(
-            task, self._encoded(message)
+        kind = _Request.TRACE_IN_DETAIL if detailed else _Request.TRACE
+        (stop,), text, statuses, words, counts, backtraces, details = self._ask(
+            kind, self._encoded(message)
         )
-        message, kind = message[: len(verdicts)], _KINDS[stop]
+        message, failure = message[: len(statuses)], _KINDS[stop]
         said = text.tobytes().partition(b"\0")[0].decode(errors="replace").strip()
         starts: list[int | None] = []
-        start, parse, unavailable = 0, self.grammar.parse, Verdict.UNAVAILABLE.value
-        for move, verdict in zip(message, verdicts, strict=True):
-            starts.append(None if verdict == unavailable else start)
-            start += 0 if verdict == unavailable else len(parse(move).leaves)
+        start, parse, unavailable = 0, self.grammar.parse, MoveStatus.UNAVAILABLE.value
+        for move, status in zip(message, statuses, strict=True):
+            starts.append(None if status == unavailable else start)
+            start += 0 if status == unavailable else len(parse(move).leaves)
         flows = self._flows(message, starts, backtraces, details) if detailed else {}
-        bug = Bug(kind, said) if kind else None
+        bug = Bug(failure, said) if failure else None
         leaves = self._leaves(words)
-        return Traced(message, tuple(verdicts), tuple(starts), leaves, tuple(counts), bug, flows)
+        return TracedMessage(
+            message, tuple(statuses), tuple(starts), leaves, tuple(counts), bug, flows
+        )
 
     def _leaves(self, words: "array[int]") -> Leaves:
         step = self._leaf_words
@@ -108,21 +110,21 @@ class Tracer:
         return Leaves(functions, words[_USES::step], operands, words[_OPERAND_COUNT::step])
 
     def extension(self, message: Message, moves: int, seed: int) -> Message:
-        """Up to so many random legal moves to follow the message."""
-        return self._drawn(_Task.EXTEND, self._encoded(message), seed, moves)
+        """Draws up to so many random legal moves to follow the message."""
+        return self._drawn(_Request.EXTEND, self._encoded(message), seed, moves)
 
     def completion(self, before: Message, start: Move, seed: int) -> Move | None:
-        """`start` with its missing values drawn within their bounds, if its action is available."""
+        """Draws the values that `start` lacks, or returns None if its action is unavailable."""
         given = len(start.values)
         partial = _words(start.action, given, 0, *start.values, *[-1] * given)
-        drawn = self._drawn(_Task.COMPLETE, [*self._encoded(before), partial], seed, 0)
+        drawn = self._drawn(_Request.COMPLETE, [*self._encoded(before), partial], seed, 0)
         return drawn[0] if drawn else None
 
     def _encoded(self, message: Message) -> list[bytes]:
         return [self.grammar.parse(move).encoded for move in message]
 
-    def _drawn(self, task: _Task, moves: list[bytes], seed: int, fresh: int) -> Message:
-        _, words = self._ask(task, moves, seed, fresh)
+    def _drawn(self, kind: _Request, moves: list[bytes], seed: int, fresh: int) -> Message:
+        _, words = self._ask(kind, moves, seed, fresh)
         drawn, at = [], 0
         while at < len(words):
             end = at + 2 + words[at + 1]
@@ -156,9 +158,9 @@ class Tracer:
         return flows
 
     def _ask(
-        self, task: _Task, moves: list[bytes], seed: int = 0, fresh: int = 0
+        self, kind: _Request, moves: list[bytes], seed: int = 0, fresh: int = 0
     ) -> "list[array[int]]":
-        request = b"".join([_words(task, seed, fresh, len(moves)), *moves])
+        request = b"".join([_words(kind, seed, fresh, len(moves)), *moves])
         # The same request gets the same reply, so a process that was killed costs nothing.
         for _ in range(2):
             if self._process is None:

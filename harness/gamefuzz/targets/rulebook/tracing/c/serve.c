@@ -2,11 +2,9 @@
  * many 64-bit words. The first request holds the settings, and its reply is empty. */
 #include <fcntl.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -15,71 +13,24 @@
 enum { DEPTH, STEPS, MEMORY_BYTES, FUNCTIONS, ACTIONS };
 enum { TASK, SEED, FRESH, MOVE_COUNT, MOVES };
 enum Task { TRACE, TRACE_IN_DETAIL, EXTEND, COMPLETE };
-enum { STACK_BYTES = 1 << 28, STEPS_OF_A_RUNAWAY = 10000, TEXT_WORDS = 64, FAILED_STATUS = 78 };
+enum { STACK_BYTES = 1 << 28, STEPS_OF_A_RUNAWAY = 10000 };
 
 static FILE *requests, *replies;
 static struct Words settings;
-static sigjmp_buf game_left;
-static volatile sig_atomic_t in_game;
-static enum Stop last_stop;
-static char last_message[TEXT_WORDS * sizeof(int64_t)];
-
-__attribute__((noreturn)) static void fail(const char *what) {
-  perror(what);
-  _exit(FAILED_STATUS);
-}
-
-int64_t *words_add(struct Words *words, size_t count) {
-  if (!words->at || words->size + count > words->room) {
-    words->room = 2 * (words->size + count) + 64;
-    words->at = realloc(words->at, words->room * sizeof *words->at);
-    if (!words->at) fail("cannot allocate");
-  }
-  words->size += count;
-  return memset(words->at + words->size - count, 0, count * sizeof *words->at);
-}
-
-static void add_section(struct Words *reply, const void *words, size_t count) {
-  words_push(reply, count);
-  if (count) memcpy(words_add(reply, count), words, count * sizeof(int64_t));
-}
-
-void stop_game(enum Stop stop, const char *message) {
-  last_stop = stop;
-  strncpy(last_message, message, sizeof last_message - 1);
-  siglongjmp(game_left, 1);
-}
-
-static void on_fatal_signal(int number, siginfo_t *info, void *) {
-  if (!in_game || (info->si_code <= 0 && info->si_pid != getpid())) {
-    signal(number, SIG_DFL); /* Not the game's doing. */
-    raise(number);
-    return;
-  }
-  stop_game(STOP_CRASH, strsignal(number));
-}
-
-static enum Stop play_once(void) {
-  last_stop = STOP_NONE;
-  in_game = true;
-  if (!sigsetjmp(game_left, 0)) moves_play();
-  in_game = false;
-  return last_stop;
-}
 
 /* A pass without labels finds how the message ends. Each later one follows eight leaves. */
 static void trace(bool detailed, struct Words *reply) {
-  int64_t stop = play_once();
-  add_section(reply, &stop, 1);
-  add_section(reply, last_message, stop == STOP_NONE ? 0 : TEXT_WORDS);
-  add_section(reply, play.verdicts.at, play.verdicts.size);
-  play.count = play.verdicts.size;
+  int64_t stop = run_until_stop(moves_play);
+  words_add_section(reply, &stop, 1);
+  words_add_section(reply, stop_message, stop == STOP_NONE ? 0 : TEXT_WORDS);
+  words_add_section(reply, play.statuses.at, play.statuses.size);
+  play.count = play.statuses.size;
   if (stop >= STOP_CRASH) play.last_steps = STEPS_OF_A_RUNAWAY;
   int64_t leaves = play.leaves;
   flow_start_message(leaves, detailed);
   for (play.first_leaf = 0; play.first_leaf < leaves; play.first_leaf += LABELS) {
     flow_start_pass(play.first_leaf);
-    play_once();
+    run_until_stop(moves_play);
     flow_end_pass();
   }
   flow_write(reply);
@@ -92,14 +43,14 @@ static void answer(const int64_t *request, struct Words *reply) {
   play.first_leaf = -1;
   play.completes_last = request[TASK] == COMPLETE;
   play.fresh = request[FRESH];
-  play.random = request[SEED];
+  draw_state = request[SEED];
   if (request[TASK] == TRACE || request[TASK] == TRACE_IN_DETAIL) {
     trace(request[TASK] == TRACE_IN_DETAIL, reply);
     return;
   }
-  int64_t stop = play_once();
-  add_section(reply, &stop, 1);
-  add_section(reply, play.drawn.at, play.drawn.size);
+  int64_t stop = run_until_stop(moves_play);
+  words_add_section(reply, &stop, 1);
+  words_add_section(reply, play.drawn.at, play.drawn.size);
 }
 
 static void receive(struct Words *words) {
@@ -117,18 +68,6 @@ static void send_reply(struct Words *reply) {
   reply->size = 0;
 }
 
-static void catch_crashes(void) {
-  static char stack[1 << 16];
-  static const int kSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  /* Not blocked in the handler, which is left by a jump. */
-  struct sigaction action = {.sa_sigaction = on_fatal_signal,
-                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-  for (size_t index = 0; index < sizeof kSignals / sizeof *kSignals; index++) {
-    sigaction(kSignals[index], &action, NULL);
-  }
-}
-
 static void *serve(void *) {
   struct Words request = {0}, reply = {0};
   receive(&settings);
@@ -136,7 +75,7 @@ static void *serve(void *) {
   action_of = settings.at + ACTIONS;
   if (!heap_open(settings.at[MEMORY_BYTES])) fail("cannot reserve the game's memory");
   flow_open(settings.at[FUNCTIONS]);
-  catch_crashes();
+  stop_at_crashes();
   for (;;) {
     send_reply(&reply);
     receive(&request);

@@ -28,7 +28,7 @@ static struct {
 } move;
 
 void moves_play(void) {
-  play.verdicts.size = play.drawn.size = play.leaves = 0;
+  play.statuses.size = play.drawn.size = play.leaves = 0;
   move.next = play.moves;
   move.started = move.played_fresh = move.tries = 0;
   heap_reset();
@@ -42,26 +42,6 @@ void rl_bug_depth__r_int64_t(int64_t *depth) { *depth = depth_of_bug; }
 
 void rl_gf_cannot_start_(void) { stop_game(STOP_REFUSED, ""); }
 
-/* Draws, which integers.c uses too. */
-
-int64_t gf_pick_raw(void) { /* SplitMix64. */
-  uint64_t bits = play.random += 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
-
-uint64_t attempt_pick(uint64_t last) {
-  return last == UINT64_MAX ? (uint64_t)gf_pick_raw() : (uint64_t)gf_pick_raw() % (last + 1);
-}
-
-int64_t gf_pick(int64_t low, int64_t high) {
-  return (uint64_t)low + attempt_pick((uint64_t)high - (uint64_t)low);
-}
-
-uint64_t attempt_sample(uint64_t last) { return attempt_pick(last); }
-void attempt_is_open_ended(void) {}
-
 /* Attempts. */
 
 void rl_gf_attempt__r_bool(bool *more) {
@@ -71,7 +51,7 @@ void rl_gf_attempt__r_bool(bool *more) {
   if (move.given) {
     move.next += VALUES + 2 * move.given[VALUE_COUNT];
     move.started++;
-    words_push(&play.verdicts, UNAVAILABLE);
+    words_push(&play.statuses, UNAVAILABLE);
   }
   bool is_last = move.given && move.started == play.count;
   move.draws = !move.given || (is_last && play.completes_last);
@@ -87,15 +67,15 @@ void rl_gf_offer__int64_t(int64_t *statement) {
   }
 }
 
-static void set_verdict(enum Verdict verdict) {
-  if (move.given) play.verdicts.at[play.verdicts.size - 1] = verdict;
+static void set_status(enum MoveStatus status) {
+  if (move.given) play.statuses.at[play.statuses.size - 1] = status;
 }
 
 void rl_gf_choose_offered__r_int64_t(int64_t *statement) {
   *statement = -1;
   if (!move.offers) return;
   *statement = move.statement = move.offered[move.given ? 0 : attempt_pick(move.offers - 1)];
-  set_verdict(BEING_CHECKED);
+  set_status(BEING_CHECKED);
   move.first_leaf = play.leaves;
   if (move.given) play.leaves += move.given[LEAF_COUNT];
 }
@@ -112,7 +92,7 @@ void rl_gf_picked__r_bool(bool *all) {
 
 void rl_gf_verdict__bool_r_bool(bool *apply, bool *legal) {
   *apply = *legal;
-  set_verdict(*legal ? PLAYED : ILLEGAL);
+  set_status(*legal ? PLAYED : ILLEGAL);
   if (move.given) return;
   if (*legal) {
     move.played_fresh++;

@@ -1,9 +1,11 @@
 /* The probes. DataFlowSanitizer calls `__dfsw_NAME` with the label of each argument added. */
 #include <string.h>
 
+#include "random.h"
 #include "tracer.h"
 
 enum { DISTINCT_FRAMES = 64, DEEPEST_CALL = 200000, OPERANDS = 4, NO_FUNCTION = -1 };
+enum { FIRST_SLOTS = 1024 };
 enum Use { COMPARED, INDEXED, READ, WRITTEN };
 /* A leaf's words: its uses, what it was compared with, and a bit for each function. */
 enum { LEAF_USES, LEAF_OPERAND_COUNT, LEAF_OPERANDS, LEAF_FUNCTIONS = LEAF_OPERANDS + OPERANDS };
@@ -41,8 +43,7 @@ static struct Entry *entry(const struct Table *table, int64_t number) {
 }
 
 static int64_t *slot_of(const struct Table *table, int64_t first, int64_t second) {
-  uint64_t hash = ((uint64_t)first * 0x9E3779B97F4A7C15 + second) * 0xD6E8FEB86659FD93;
-  for (uint64_t index = hash >> 32;; index++) {
+  for (uint64_t index = random_mix(random_mix(first) + second);; index++) {
     int64_t *slot = table->slots.at + (index & (table->slots.size - 1));
     if (!*slot) return slot;
     const struct Entry *found = entry(table, *slot - 1);
@@ -53,7 +54,7 @@ static int64_t *slot_of(const struct Table *table, int64_t first, int64_t second
 static int64_t number_of(struct Table *table, int64_t first, int64_t second) {
   int64_t size = size_of(table);
   if (2 * (size_t)size >= table->slots.size) {
-    size_t slots = size ? 2 * table->slots.size : 1024;
+    size_t slots = size ? 2 * table->slots.size : FIRST_SLOTS;
     table->slots.size = 0;
     words_add(&table->slots, slots);
     for (int64_t old = 0; old < size; old++) {
@@ -113,13 +114,8 @@ void flow_end_pass(void) {
   }
 }
 
-static void write_words(struct Words *reply, const struct Words *words) {
-  words_push(reply, words->size);
-  memcpy(words_add(reply, words->size), words->at, words->size * sizeof *words->at);
-}
-
 void flow_write(struct Words *reply) {
-  write_words(reply, &leaves);
+  words_add_section(reply, leaves.at, leaves.size);
   size_t start = reply->size;
   words_push(reply, 0);
   for (int64_t number = 0; number < size_of(&backtraces); number++) {
@@ -131,7 +127,7 @@ void flow_write(struct Words *reply) {
     words_push(reply, entry(&backtraces, number)->first);
     words_push(reply, entry(&backtraces, number)->second);
   }
-  write_words(reply, &details);
+  words_add_section(reply, details.at, details.size);
 }
 
 /* Calls and loops. */

@@ -1,7 +1,8 @@
 /* The traced target: one process that plays message after message. tracer.py is its other side.
  *
  * Only the game and its driver are built with DataFlowSanitizer. These files label the driver's
- * picks, and are told by the probes of instrument.py where the labels went.
+ * picks, and are told by the probes of probes.py where the labels went. Each file calls only those
+ * that are declared before it here, and serve.c comes last.
  */
 #ifndef GAMEFUZZ_TRACER_H_
 #define GAMEFUZZ_TRACER_H_
@@ -11,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LABELS = 8 };
+enum { LABELS = 8, TEXT_WORDS = 64 };
 
 enum Stop {
   STOP_NONE,
@@ -22,22 +23,35 @@ enum Stop {
   STOP_MEMORY,
   STOP_REFUSED
 };
-enum Verdict { UNAVAILABLE, ILLEGAL, PLAYED, BEING_CHECKED };
+enum MoveStatus { UNAVAILABLE, ILLEGAL, PLAYED, BEING_CHECKED };
 
 struct Words {
   int64_t *at;
   size_t size, room;
 };
 
-/* serve.c */
+/* words.c */
+
+/* Ends the process over a fault that is not the game's. */
+__attribute__((noreturn)) void fail(const char *what);
 
 /* Adds zeros, and returns the first of them. */
 int64_t *words_add(struct Words *words, size_t count);
+/* Adds the count, and then the words. */
+void words_add_section(struct Words *reply, const void *words, size_t count);
 
 static inline void words_push(struct Words *words, int64_t word) { *words_add(words, 1) = word; }
 
-/* Leaves the game in progress. */
+/* stop.c: `stop_game` leaves the game that `run_until_stop` runs, and sets `stop_message`. */
+
+extern char stop_message[TEXT_WORDS * sizeof(int64_t)];
 __attribute__((noreturn)) void stop_game(enum Stop stop, const char *message);
+enum Stop run_until_stop(void (*game)(void));
+void stop_at_crashes(void);
+
+/* draws.c */
+
+extern uint64_t draw_state;
 
 /* heap.c: the game's memory, all of which is taken back when a game starts. */
 
@@ -70,9 +84,8 @@ struct Play {
   int64_t first_leaf;        /* -1 labels nothing. */
   bool completes_last;       /* Draws the values that the last move lacks, and stops there. */
   int64_t fresh;             /* Legal moves to draw after the given ones. */
-  uint64_t random;
   /* The outcome. */
-  struct Words verdicts, drawn;
+  struct Words statuses, drawn;
   int64_t leaves; /* Of the moves that were available. */
 };
 

@@ -1,13 +1,14 @@
-"""A message is a trace of moves. Its parse tree is trace, move, argument, field."""
+"""Parses a message, which is a list of moves, into a tree of moves, arguments and fields."""
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from gamefuzz.targets.rulebook import shapes
-from gamefuzz.targets.rulebook.model import GameModel
+from gamefuzz.targets.rulebook.expressions import TRUE
+from gamefuzz.targets.rulebook.model import Statement
 from gamefuzz.targets.rulebook.notation import RuleBookNotation
 from gamefuzz.targets.rulebook.shapes import Shape
 
@@ -29,7 +30,7 @@ class Move(NamedTuple):
 Message = tuple[Move, ...]
 
 
-class Branch(NamedTuple):
+class Subtree(NamedTuple):
     """A node within a move, or the move itself."""
 
     path: str
@@ -45,21 +46,23 @@ class Branch(NamedTuple):
 
 @dataclass(frozen=True)
 class ParsedMove:
-    branches: tuple[Branch, ...]
+    subtrees: tuple[Subtree, ...]
     """Parents before their children, so the move's own is first."""
-    leaves: tuple[Branch, ...]
+    leaves: tuple[Subtree, ...]
     """Each gets a label. A string is one leaf."""
     encoded: bytes
-    """As `struct Play` takes it."""
+    """The move in the form that the traced target reads."""
 
 
 class Grammar:
-    def __init__(self, model: GameModel) -> None:
-        self._statements = model.statements
-        self._notation = RuleBookNotation(model.statements)
-        first = {each.name: each.number for each in reversed(model.statements)}
-        self.action_of = tuple(first[each.name] for each in model.statements)
-        """By statement."""
+    """Describes the moves that a game takes, as a protocol's grammar describes its messages."""
+
+    def __init__(self, statements: tuple[Statement, ...]) -> None:
+        self._statements = statements
+        self._notation = RuleBookNotation(statements)
+        first = {each.name: each.number for each in reversed(statements)}
+        self.action_of = tuple(first[each.name] for each in statements)
+        """The action of each statement."""
         self.actions = tuple(sorted(first.values()))
         self.parse = lru_cache(_CACHED_MOVES)(self._parse)
         self.rules: dict[str, Shape | None] = {}
@@ -68,6 +71,10 @@ class Grammar:
             self.rules[self.name(action)] = None
             for path, shape in self._arguments(action):
                 self.rules |= _rules(path, shape)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leaves out the cache, which cannot be pickled, and preconditions, which may be deep."""
+        return Grammar, (tuple(replace(each, precondition=TRUE) for each in self._statements),)
 
     def name(self, action: int) -> str:
         return self._statements[action].name
@@ -80,7 +87,7 @@ class Grammar:
         return Move(int(statements.partition(",")[0]), tuple(map(int, values)))
 
     def blank(self, action: int) -> Move:
-        """The move with every value as near to zero as its type allows."""
+        """Returns the move with every value as near to zero as its type allows."""
         values = (value for _, shape in self._arguments(action) for value in blank_values(shape))
         return Move(action, tuple(values))
 
@@ -90,11 +97,11 @@ class Grammar:
 
     def _parse(self, move: Move) -> ParsedMove:
         parser = _Parser(move.values)
-        branches = [each for pair in self._arguments(move.action) for each in parser.read(*pair)]
-        leaves = tuple(branch for branch in branches if isinstance(branch.shape, Leaf))
-        whole = Branch(self.name(move.action), None, 0, len(move.values), 0, len(leaves))
+        subtrees = [each for pair in self._arguments(move.action) for each in parser.read(*pair)]
+        leaves = tuple(subtree for subtree in subtrees if isinstance(subtree.shape, Leaf))
+        whole = Subtree(self.name(move.action), None, 0, len(move.values), 0, len(leaves))
         words = [move.action, len(move.values), len(leaves), *move.values, *parser.leaf_of]
-        return ParsedMove((whole, *branches), leaves, array("q", words).tobytes())
+        return ParsedMove((whole, *subtrees), leaves, array("q", words).tobytes())
 
 
 class _Parser:
@@ -108,7 +115,7 @@ class _Parser:
         self.leaf_of.append(-1)
         return self._values[len(self.leaf_of) - 1]
 
-    def read(self, path: str, shape: Shape) -> list[Branch]:
+    def read(self, path: str, shape: Shape) -> list[Subtree]:
         start, first_leaf = len(self.leaf_of), self._leaves
         children = _children(path, shape)
         if isinstance(shape, Leaf):
@@ -121,8 +128,8 @@ class _Parser:
             children *= self._announced()
         elif isinstance(shape, shapes.Alternative):
             children = [children[self._announced()]]
-        below = [branch for child in children for branch in self.read(*child)]
-        return [Branch(path, shape, start, len(self.leaf_of), first_leaf, self._leaves), *below]
+        below = [subtree for child in children for subtree in self.read(*child)]
+        return [Subtree(path, shape, start, len(self.leaf_of), first_leaf, self._leaves), *below]
 
 
 def _children(path: str, shape: Shape) -> list[tuple[str, Shape]]:

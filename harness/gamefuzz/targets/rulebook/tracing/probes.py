@@ -50,7 +50,7 @@ _GIVEN_LABELS = (
 
 
 class Use(IntEnum):
-    """What a site does with a value. In the order of `enum Use`."""
+    """Says what the game does with a value at a site. The numbers are those of `enum Use`."""
 
     COMPARED = 0
     INDEXED = 1
@@ -60,6 +60,8 @@ class Use(IntEnum):
 
 @dataclass(frozen=True)
 class Site:
+    """A call, comparison or memory operation in the game's code."""
+
     function: str | None
     """For a call, the function called. None for rlc's scaffolding."""
     use: Use | None = None
@@ -75,7 +77,7 @@ class Instrumented:
 
 
 def instrument(ir: str) -> Instrumented:
-    """`ir` is a game with its driver."""
+    """Adds the probes to the IR of a game with its driver."""
     ir = re.sub(r"(?m)^((?:  |declare ).*@)(malloc|free)\(", r"\1gf_taint_\2(", ir)
     defined = [found[1] for found in map(_DEFINE.match, ir.split("\n")) if found]
     module = _Module(defined, _action_functions(ir))
@@ -100,12 +102,12 @@ def instrument(ir: str) -> Instrumented:
 
 
 def _plain(symbol: str) -> str:
-    """`rl_m_take__Deck_int64_t_r_int64_t` is `take`."""
+    """Turns a symbol such as `rl_m_take__Deck_int64_t_r_int64_t` into its name, `take`."""
     return re.sub(r"^rl_(?:m_)?(.+?)(?:__.*|_)$", r"\1", symbol.strip('"'))
 
 
 def _action_functions(ir: str) -> dict[str, str]:
-    """The function that plays each action, and the one that checks it: the verdict's neighbours."""
+    """Maps each action's function to its precondition. The driver's verdict comes between them."""
     found = {}
     for body in re.findall(rf'(?ms)^define [^\n]*@"?{_DRIVER}try_\d.*?^}}', ir):
         calls = re.findall(rf"call void @({_NAME})\(", body)
@@ -163,7 +165,7 @@ class _Function:
                 yield from self._data(line)
 
     def _cleared(self, name: str, type_: str, count: str | None) -> str:
-        """Otherwise a new local would keep the label of whatever was on the stack before it."""
+        """Clears a new local, which would keep the label of what was on the stack before it."""
         self.variables.add(name)
         if type_ in ("i8", "i64", "double", "ptr") and count in (None, "1"):
             return f"  store {type_} zeroinitializer, ptr {name}"

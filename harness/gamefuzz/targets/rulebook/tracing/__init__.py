@@ -1,0 +1,1 @@
+"""Builds a RuleBook game into a target that reports where the values of its moves flow."""
