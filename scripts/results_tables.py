@@ -31,7 +31,7 @@ from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.reader import load_results
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.variants import THESIS_VARIANTS
-from gamefuzz.workflows.benchmark.campaign import was_starved
+from gamefuzz.workflows.benchmark.dispatch import was_starved
 
 Rows = Iterator[list[str]]
 """The first is the header."""

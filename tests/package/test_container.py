@@ -18,8 +18,8 @@ from gamefuzz.build.recipe import CC, Recipe
 from gamefuzz.errors import BuildError, MachineError
 from gamefuzz.model.games import shipped_games
 from gamefuzz.model.limits import Limits
+from gamefuzz.targets.rulebook.tracing.target import build_traced
 from gamefuzz.workflows.diagnosis import Status, diagnose
-from gamefuzz.workflows.strategies.target import build_traced
 from gamefuzz.workflows.strategies.tracer import Tracer
 from support.containers import BASE_IMAGE, docker_service, podman_service, wait_until
 
@@ -65,7 +65,7 @@ def test_a_target_of_each_framework_is_built_and_finds_its_bug(engine, tmp_path)
 
 
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
-    target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"].rl)
+    target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"])
     with Tracer(target, 1, Limits(None, 25, 64)) as tracer:
         traced = tracer.trace((target.grammar.read("mark {x: 7, y: 0}"),))
     assert (traced.counts, traced.operands(0, 0), traced.uses(0, 1)) == ((1,), (3,), [])

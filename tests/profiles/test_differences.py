@@ -10,7 +10,7 @@ from gamefuzz.model.games import Game, OpenSpielSource, published_games
 from gamefuzz.model.profiles import Difference, Profile
 from gamefuzz.runtime.record import Ending
 from gamefuzz.variants import VARIANTS
-from gamefuzz.workflows.benchmark.single import run_trial
+from gamefuzz.workflows.benchmark.trial import run_trial
 
 pytestmark = pytest.mark.xdist_group("profiles")
 

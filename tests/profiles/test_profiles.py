@@ -20,7 +20,7 @@ from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.manifest import load_manifest
 from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import THESIS_VARIANTS
-from gamefuzz.workflows.benchmark.single import run_trial
+from gamefuzz.workflows.benchmark.trial import run_trial
 from gamefuzz.workflows.bundles.restore import config_text
 from support.trial_rows import row, write_results
 

@@ -21,7 +21,7 @@ from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.targets.linking import Target
 from gamefuzz.workflows.benchmark.building import build_cells
 from gamefuzz.workflows.benchmark.plan import CellKey, cell_key
-from gamefuzz.workflows.benchmark.single import run_trial
+from gamefuzz.workflows.benchmark.trial import run_trial
 from gamefuzz.workflows.bundles.layout import inside
 from gamefuzz.workflows.bundles.restore import restore_experiment
 
