@@ -61,6 +61,18 @@ def build_target(
     """Builds the target, or finds it in the cache. Safe to call from several threads."""
     sanitizer = variant.sanitizer(sanitizer)
     program = _program(cache, game, variant, sanitizer)
+    return link(cache, game.name, program, variant, engine, sanitizer)
+
+
+def link(
+    cache: BuildCache,
+    name: str,
+    program: Program,
+    variant: Variant,
+    engine: Engine,
+    sanitizer: Sanitizer = Sanitizer.NONE,
+) -> Target:
+    """Links a program with the variant's runtime and parts, and with the engine."""
     needs = (*program.objects, runtime_of(variant), *compile_parts(cache, variant), *engine.objects)
     objects = [output for need in needs for output in need.outputs]
     flags = (
@@ -70,7 +82,7 @@ def build_target(
         *sanitizer.flags,
     )
     recipe = Recipe(
-        name=f"{game.name} for {variant.name}",
+        name=f"{name} for {variant.name}",
         commands=((CXX, *_LINK_FLAGS, *objects, *flags, "-o", _BINARY),),
         outputs=(_BINARY,),
         needs=needs,
