@@ -1,17 +1,14 @@
 """Sends messages to a traced target, which stays alive between them. Its side is in serve.c."""
 
-import os
-import select
-import subprocess
-import tempfile
 from array import array
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
 from enum import IntEnum
+from pathlib import Path
 from typing import Self
 
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.cores import fixed_addresses
+from gamefuzz.execution.process import Process
+from gamefuzz.execution.verdict import last_words
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.targets.rulebook.tracing.grammar import Message, Move
@@ -33,7 +30,6 @@ _REFUSED = len(_KINDS)
 _USES, _OPERAND_COUNT, _OPERANDS, _FUNCTIONS = 0, 1, 2, 6
 """Where these start within a leaf's words."""
 _WORD = 8
-_LOOK_MILLISECONDS = 200
 
 
 class _Request(IntEnum):
@@ -49,6 +45,15 @@ class Cancelled(Exception):
 
 def _words(*numbers: int) -> bytes:
     return array("q", numbers).tobytes()
+
+
+def _framed(request: bytes) -> bytes:
+    """A request, like a reply, starts with the number of words that follow."""
+    return _words(len(request) // _WORD) + request
+
+
+def _is_whole(reply: bytearray) -> bool:
+    return len(reply) >= _WORD * (1 + int.from_bytes(reply[:_WORD], "little"))
 
 
 class Tracer:
@@ -68,7 +73,7 @@ class Tracer:
             depth, steps, limits.memory_mb << 20, len(target.functions), *self.grammar.action_of
         )
         self._leaf_words = _FUNCTIONS + -(-len(target.functions) // 64)
-        self._process: _Process | None = None
+        self._process: Process | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -163,16 +168,15 @@ class Tracer:
         request = b"".join([_words(kind, seed, fresh, len(moves)), *moves])
         # The same request gets the same reply, so a process that was killed costs nothing.
         for _ in range(2):
-            if self._process is None:
-                self._process = _Process(self._target, self._cancelled)
-                self._process.exchange(self._settings)
-            if (reply := self._process.exchange(request)) is not None:
+            process = self._process or self._start()
+            if (answer := process.ask(_framed(request), _is_whole, self._cancelled)) is not None:
                 break
-            cause = self._process.cause_of_death()
-            self._stop()
+            cause = self._stop()
+            if self._cancelled():
+                raise Cancelled
         else:
             raise MachineError(f"the traced target died twice in a row: {cause}")
-        sections, at = [], 0
+        reply, sections, at = array("q", answer), [], 1
         while at < len(reply):
             sections.append(reply[at + 1 : at + 1 + reply[at]])
             at += 1 + reply[at]
@@ -182,57 +186,15 @@ class Tracer:
             self._stop()  # It may have written anywhere before it crashed.
         return sections
 
-    def _stop(self) -> None:
-        if self._process:
-            self._process.close()
-        self._process = None
+    def _start(self) -> Process:
+        try:
+            self._process = Process([str(self._target.binary)], {}, Path(), served=True)
+        except OSError as error:
+            raise MachineError(f"the traced target cannot start: {error.strerror}") from None
+        self._process.ask(_framed(self._settings), _is_whole, self._cancelled)
+        return self._process
 
-
-class _Process:
-    def __init__(self, target: TracedTarget, cancelled: Callable[[], bool]) -> None:
-        self._cancelled = cancelled
-        with ExitStack() as held:
-            self._log = held.enter_context(tempfile.TemporaryFile())
-            try:
-                # DataFlowSanitizer needs its address ranges free, which randomisation may prevent.
-                with fixed_addresses():
-                    process = subprocess.Popen(
-                        [target.binary],
-                        env={},
-                        stdin=subprocess.PIPE,
-                        stdout=subprocess.PIPE,
-                        stderr=self._log,
-                        bufsize=0,
-                        start_new_session=True,
-                    )
-            except OSError as error:
-                raise MachineError(f"the traced target cannot start: {error.strerror}") from None
-            self._process = held.enter_context(process)
-            held.callback(process.kill)
-            self.close = held.pop_all().close
-        assert process.stdin and process.stdout
-        self.pid, self._in, self._out = process.pid, process.stdin.fileno(), process.stdout.fileno()
-        self._poll = select.poll()
-        self._poll.register(self._out, select.POLLIN)
-
-    def exchange(self, request: bytes) -> "array[int] | None":
-        """None if the process has died."""
-        unsent = memoryview(_words(len(request) // _WORD) + request)
-        with suppress(BrokenPipeError):
-            while unsent:
-                unsent = unsent[os.write(self._in, unsent) :]
-        reply = bytearray()
-        while len(reply) < _WORD * (1 + int.from_bytes(reply[:_WORD], "little")):
-            if self._cancelled():
-                raise Cancelled
-            if self._poll.poll(_LOOK_MILLISECONDS):
-                if not (more := os.read(self._out, 1 << 16)):
-                    return None
-                reply += more
-        return array("q", reply[_WORD:])
-
-    def cause_of_death(self) -> str:
-        status = self._process.wait()
-        self._log.seek(0)
-        said = self._log.read(500).decode(errors="replace").strip()
-        return said or (f"signal {-status}" if status < 0 else f"exit status {status}")
+    def _stop(self) -> str | None:
+        """Ends the process if there is one, and says what it died of."""
+        process, self._process = self._process, None
+        return last_words(process.end()[0], process.log.text()) if process else None
