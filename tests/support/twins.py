@@ -53,7 +53,7 @@ def build_referees(builds, name):
         ((CXX, *core.FLAGS, *core.USE_HEADER, "-c", "openspiel.cc"),),
         ("openspiel.o",),
         {**HEADERS, "openspiel.cc": files["openspiel.cc"]},
-        (core.precompiled_header(Sanitizer.NONE),),
+        (core.precompiled_header(()),),
     )
     rules = program(builds, game.openspiel, VARIANTS["os-whitebox"], Sanitizer.NONE).objects[0]
     needs = (rules, main, *core.libraries())

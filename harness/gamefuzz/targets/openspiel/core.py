@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from gamefuzz.build.recipe import COVERAGE, CXX, OPTIMISATION, SITE, Recipe
-from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.build.recipe import COVERAGE, CXX, OPTIMISATION, SITE, Command, Recipe
 
 FLAGS = (
     "-std=c++20",
@@ -24,6 +23,17 @@ FLAGS = (
 LINK_FLAGS = ("-Wl,--gc-sections",)
 # Line tables let a sanitizer's report name the game's source line.
 INSTRUMENTED = (COVERAGE, "-gline-tables-only")
+BOUNDS_CHECKED = (
+    "-D_GLIBCXX_ASSERTIONS",
+    *("-fsanitize=array-bounds", "-fno-sanitize-recover=array-bounds"),
+    # Each call keeps its own frame and its own line, so a call stack leads to the right place.
+    *("-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=false"),
+)
+# What the two kinds of bounds check call when they fail. cpp/bounds.cc takes their place.
+BOUNDS_LINK_FLAGS = (
+    "-Wl,--wrap=_ZSt21__glibcxx_assert_failPKciS0_S0_",
+    "-Wl,--wrap=__ubsan_handle_out_of_bounds_abort",
+)
 
 MAIN_HEADER = "open_spiel/spiel.h"
 CORE_UNITS = tuple(
@@ -107,10 +117,11 @@ def libraries() -> tuple[Recipe, ...]:
 
 
 @cache
-def precompiled_header(sanitizer: Sanitizer) -> Recipe:
+def precompiled_header(safety: Command) -> Recipe:
+    """The header for code that is compiled with these sanitizer and bounds-check flags."""
     options = ("-fno-pch-timestamp", "-fmodules-embed-all-files", "-relocatable-pch")
     command = (
-        *(CXX, *FLAGS, *sanitizer.flags, "-w", "-isysroot", SITE, "-fpch-instantiate-templates"),
+        *(CXX, *FLAGS, *safety, "-w", "-isysroot", SITE, "-fpch-instantiate-templates"),
         *(word for option in options for word in ("-Xclang", option)),
         *("-x", "c++-header", "spiel-prefix.h", "-o", _HEADER),
     )

@@ -15,7 +15,8 @@ from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.paths import shipped
 from gamefuzz.runtime.recipes import HEADERS
-from gamefuzz.targets.openspiel import core, stock
+from gamefuzz.targets.openspiel import core, specs, stock
+from gamefuzz.targets.openspiel.checks import RELEASED_CHECKS, constants_header
 from gamefuzz.targets.openspiel.own import OwnGame, read_own_game
 from gamefuzz.targets.program import Program
 
@@ -39,18 +40,20 @@ def program(
 ) -> Program:
     own = read_own_game(source.path) if source.path else None
     needs = _stock_needs(source.spec, own)
-    own_objects = (
-        tuple(_own_object(own, unit, needs, sanitizer) for unit in own.units) if own else ()
-    )
+    # A finding from before there were bounds checks replays without them, as it was found.
+    has_bounds = variant.checks not in (frozenset(), RELEASED_CHECKS)
+    plain = sanitizer.flags
+    strict = (*plain, *core.BOUNDS_CHECKED) if has_bounds else plain
     units = [unit for unit in needs.units if unit not in core.CORE_UNITS]
     # The linker keeps the first copy of an inline function, so instrumented objects come first.
     objects = (
-        *own_objects,
-        *(_stock_object(unit, needs, sanitizer) for unit in units if _is_game_code(unit)),
-        _driver_object(variant, sanitizer),
-        *(_stock_object(unit, needs, sanitizer) for unit in units if not _is_game_code(unit)),
+        *((_own_object(own, unit, needs, strict) for unit in own.units) if own else ()),
+        *(_stock_object(unit, needs, strict) for unit in units if _is_game_code(unit)),
+        _driver_object(variant, plain),
+        *(_stock_object(unit, needs, plain) for unit in units if not _is_game_code(unit)),
         *core.libraries(),
-        _support_object(sanitizer),
+        _support_object("support", "", plain),
+        *([_support_object("checks", "checks", plain)] if variant.checks else []),
     )
     choice = _choice_object(source, units, objects)
     try:
@@ -60,13 +63,14 @@ def program(
             raise InputError(_compiler_message(own, error.output)) from None
         raise
     shown = (_DRIVER, "published.h") if variant.differences else (_DRIVER,)
-    driver = {name: _driver_files()[name] for name in shown}
-    return Program((*objects, choice), core.LINK_FLAGS, driver)
+    driver = {name: driver_files()[name] for name in shown}
+    link_flags = (*core.LINK_FLAGS, *(core.BOUNDS_LINK_FLAGS if has_bounds else ()))
+    return Program((*objects, choice), link_flags, driver)
 
 
 def _stock_needs(spec: str | None, own: OwnGame | None) -> stock.Needs:
     known = stock.games()
-    names = stock.names_in(spec or "")
+    names = stock.names_in(specs.tidy(spec or ""))
     if own is None:
         if not names:
             raise InputError("name an OpenSpiel game, such as openspiel:tic_tac_toe, or a .cc file")
@@ -93,23 +97,24 @@ def _is_game_code(unit: str) -> bool:
     return in_a_game and "/src/" not in unit
 
 
-def _compile(
+def compile_unit(
     name: str,
     path: str,
     flags: Command,
-    sanitizer: Sanitizer,
+    safety: Command,
     files: Mapping[str, bytes],
     precompiled: bool = True,
 ) -> Recipe:
+    """Compiles one C++ file. `safety` holds its sanitizer and bounds-check flags."""
     output = re.sub(r"[^\w.]+", "-", path.removeprefix(f"{SITE}/")) + ".o"
     header = core.USE_HEADER if precompiled else ()
-    command = (CXX, *core.FLAGS, *sanitizer.flags, *header, *flags)
+    command = (CXX, *core.FLAGS, *safety, *header, *flags)
     return Recipe(
         name=name,
         commands=((*command, "-c", "-x", "c++", path, "-o", output),),
         outputs=(output,),
         files=files,
-        needs=(core.precompiled_header(sanitizer),) if precompiled else (),
+        needs=(core.precompiled_header(safety),) if precompiled else (),
     )
 
 
@@ -117,7 +122,7 @@ def _search_flags(needs: stock.Needs) -> Command:
     return tuple(f"-I{SITE}/{folder}" for folder in needs.include_folders)
 
 
-def _stock_object(unit: str, needs: stock.Needs, sanitizer: Sanitizer) -> Recipe:
+def _stock_object(unit: str, needs: stock.Needs, safety: Command) -> Recipe:
     flags = (
         _NO_WARNINGS,
         *(_search_flags(needs) if unit.startswith(stock.GAME_FOLDERS) else ()),
@@ -125,10 +130,10 @@ def _stock_object(unit: str, needs: stock.Needs, sanitizer: Sanitizer) -> Recipe
         *(core.INSTRUMENTED if _is_game_code(unit) else ("-DDDS_NO_STATIC_INIT",)),
     )
     precompiled = stock.reaches(unit, core.MAIN_HEADER)
-    return _compile(unit, f"{SITE}/{unit}", flags, sanitizer, {}, precompiled)
+    return compile_unit(unit, f"{SITE}/{unit}", flags, safety, {}, precompiled)
 
 
-def _own_object(own: OwnGame, unit: str, needs: stock.Needs, sanitizer: Sanitizer) -> Recipe:
+def _own_object(own: OwnGame, unit: str, needs: stock.Needs, safety: Command) -> Recipe:
     home = posixpath.dirname(f"{_OWN_FOLDER}/{own.units[0]}")
     is_shipped = own.origins[unit].is_relative_to(shipped("games"))
     flags = (
@@ -139,39 +144,56 @@ def _own_object(own: OwnGame, unit: str, needs: stock.Needs, sanitizer: Sanitize
     )
     files = {f"{_OWN_FOLDER}/{name}": content for name, content in own.files.items()}
     files["gamefuzz.h"] = HEADERS["gamefuzz.h"]
-    return _compile(unit, f"{_OWN_FOLDER}/{unit}", flags, sanitizer, files)
+    return compile_unit(unit, f"{_OWN_FOLDER}/{unit}", flags, safety, files)
 
 
 @cache
-def _driver_files() -> Mapping[str, bytes]:
+def driver_files() -> Mapping[str, bytes]:
+    """The C++ of the driver and its checks, by path under cpp/."""
     folder = Path(__file__).with_name("cpp")
-    return {file.name: file.read_bytes() for file in sorted(folder.glob("*.[ch]*"))}
+    paths = sorted((*folder.rglob("*.cc"), *folder.rglob("*.h")))
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return {**files, "check_constants.h": constants_header()}
 
 
-def _driver_object(variant: Variant, sanitizer: Sanitizer) -> Recipe:
+def _files_for(folder: str) -> dict[str, bytes]:
+    """What the units in one folder of cpp/ may include: their own files, and those above."""
+    files = driver_files().items()
+    return {
+        **HEADERS,
+        **{name: text for name, text in files if posixpath.dirname(name) in ("", folder)},
+    }
+
+
+def _driver_object(variant: Variant, safety: Command) -> Recipe:
     switches = {
         "WHITE_BOX": variant.available_only,
+        "CHECKS": bool(variant.checks),
         "COSTLY_EXEC": Difference.COSTLY_EXEC in variant.differences,
         "UNCHECKED_ACTIONS": Difference.UNCHECKED_ACTIONS in variant.differences,
     }
     defines = (f"-DGAMEFUZZ_{name}={int(is_on)}" for name, is_on in switches.items())
     flags = (*WARNINGS, *defines, *core.INSTRUMENTED)
-    return _compile(
-        "the OpenSpiel driver", _DRIVER, flags, sanitizer, {**HEADERS, **_driver_files()}
+    return compile_unit("the OpenSpiel driver", _DRIVER, flags, safety, _files_for(""))
+
+
+def _support_object(name: str, folder: str, safety: Command) -> Recipe:
+    """The units in one folder of cpp/. Like the runtime, they give the fuzzer no feedback."""
+    files = _files_for(folder)
+    units = (
+        path
+        for path in files
+        if posixpath.dirname(path) == folder and path.endswith(".cc") and path != _DRIVER
     )
-
-
-def _support_object(sanitizer: Sanitizer) -> Recipe:
-    """Loading, notation and checks. Like the runtime, they give the fuzzer no feedback."""
-    units = (name for name in _driver_files() if name.endswith(".cc") and name != _DRIVER)
-    files = {**HEADERS, **_driver_files(), "support.cc": core.unity_source(units)}
-    return _compile("the OpenSpiel driver's support", "support.cc", WARNINGS, sanitizer, files)
+    files[f"{name}.cc"] = core.unity_source(list(units))
+    flags = (*WARNINGS, "-I.")
+    return compile_unit(f"the OpenSpiel driver's {name}", f"{name}.cc", flags, safety, files)
 
 
 def _choice_object(source: OpenSpielSource, units: list[str], rest: tuple[Recipe, ...]) -> Recipe:
     """Tells loading.cc which game to load. It waits for the rest, so making it makes them all."""
     values = {
-        "gf_game_spec": source.spec or "",
+        "gf_game_spec": specs.tidy(source.spec or ""),
         "gf_game_stem": source.path.stem if source.path else "",
         "gf_stock_games": ",".join(name for name, path in stock.games().items() if path in units),
     }

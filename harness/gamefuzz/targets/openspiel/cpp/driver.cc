@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "hooks.h"
 #include "idle.h"
 #include "invariants.h"
 #include "loading.h"
@@ -22,6 +23,8 @@ using Actions = std::vector<Action>;
 constexpr bool kWhiteBox = GAMEFUZZ_WHITE_BOX;
 constexpr bool kCostlyExec = GAMEFUZZ_COSTLY_EXEC;
 constexpr bool kUncheckedActions = GAMEFUZZ_UNCHECKED_ACTIONS;
+// Without checks the hooks leave no code behind, so they cannot change a benchmark's coverage.
+constexpr bool kChecks = GAMEFUZZ_CHECKS;
 
 Action Pick(const Actions& legal) {
   if (!kWhiteBox) return gf_pick_raw();
@@ -47,7 +50,8 @@ bool IsLegal(Action action, const Actions& legal) {
 
 // The game is the judge of each action, so the legal ones serve only to write moves down.
 [[maybe_unused]] bool PlayUnchecked(State& state) {
-  const Actions legal = gf_tracing() ? state.LegalActions() : Actions();
+  const Actions legal = kChecks || gf_tracing() ? state.LegalActions() : Actions();
+  if constexpr (kChecks) AtState(state, {&legal, 1});
   while (gf_attempt()) {
     Action action;
     if (const char* line = gf_script_line()) {
@@ -57,7 +61,11 @@ bool IsLegal(Action action, const Actions& legal) {
       if (!Picked()) continue;
       if (gf_tracing()) WriteMove(state, legal, action);
     }
-    if (TryAction(state, action)) return true;
+    if constexpr (kChecks) BeforeMove(state, {&action, 1});
+    if (TryAction(state, action)) {
+      if constexpr (kChecks) AfterMove(state, {&action, 1});
+      return true;
+    }
   }
   return false;
 }
@@ -69,6 +77,7 @@ bool PlayAlone(State& state) {
   const Actions legal =
       !kCostlyExec && state.IsChanceNode() ? state.LegalChanceOutcomes() : state.LegalActions();
   if (gf_hunting()) CheckTurn(state, legal);
+  if constexpr (kChecks) AtState(state, {&legal, 1});
   while (!legal.empty() && gf_attempt()) {
     Action action;
     if (const char* line = gf_script_line()) {
@@ -79,7 +88,9 @@ bool PlayAlone(State& state) {
       if (gf_tracing()) WriteMove(state, legal, action);
       if (!gf_verdict(IsLegal(action, legal))) continue;
     }
+    if constexpr (kChecks) BeforeMove(state, {&action, 1});
     state.ApplyAction(action);
+    if constexpr (kChecks) AfterMove(state, {&action, 1});
     return true;
   }
   return false;
@@ -93,6 +104,7 @@ bool PlayTogether(State& state) {
     anyone_acts |= !legal[player].empty();
   }
   if (gf_hunting()) CheckJointTurn(legal);
+  if constexpr (kChecks) AtState(state, legal);
   Actions joint(legal.size(), open_spiel::kInvalidAction);
   while (anyone_acts && gf_attempt()) {
     if (const char* line = gf_script_line()) {
@@ -109,7 +121,9 @@ bool PlayTogether(State& state) {
       }
       if (!gf_verdict(all_legal)) continue;
     }
+    if constexpr (kChecks) BeforeMove(state, joint);
     ApplyJointMove(state, legal, joint);
+    if constexpr (kChecks) AfterMove(state, joint);
     return true;
   }
   return false;
@@ -117,27 +131,37 @@ bool PlayTogether(State& state) {
 
 // A mean-field node has no action to pick: it waits for the population's distribution.
 void SpreadEvenly(State& state) {
+  if constexpr (kChecks) AtState(state, {});
   const size_t size = state.DistributionSupport().size();
   state.UpdateDistribution(std::vector<double>(size, size ? 1.0 / size : 0.0));
+  if constexpr (kChecks) AfterUpdate(state);
+}
+
+// The input or the script has ended, or the game is stuck.
+void Leave(const State& state) {
+  if constexpr (kChecks) AtLastState(state);
 }
 
 void Play() {
   const std::unique_ptr<State> state = StartGame();
   const bool sampled = SamplesItsOwnChance();
+  if constexpr (kChecks) AtStart(*state);
   if (kCostlyExec) PrintToNowhere(*state);
   while (!state->IsTerminal()) {
     const open_spiel::Player player = state->CurrentPlayer();
     if (player == open_spiel::kMeanFieldPlayerId) {
       SpreadEvenly(*state);
     } else if (player == open_spiel::kSimultaneousPlayerId) {
-      if (!PlayTogether(*state)) return;
+      if (!PlayTogether(*state)) return Leave(*state);
     } else {
-      if (!PlayAlone(*state)) return;
+      if (!PlayAlone(*state)) return Leave(*state);
       if (sampled && player == open_spiel::kChancePlayerId) RequireRepeatable(*state);
     }
     if (kCostlyExec) PrintToNowhere(*state);
   }
   if (gf_hunting()) CheckReturns(*state);
+  if constexpr (kChecks) AtState(*state, {});
+  Leave(*state);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 #include <stdexcept>
+#include <utility>
 
 #include "driver.h"
 #include "open_spiel/spiel.h"
@@ -15,9 +16,15 @@ namespace {
 std::jmp_buf* after_assert = nullptr;
 char failed_assert[1024];
 
-void Fail(const std::string& message) { gf_failed_assertion(message.c_str()); }
+[[noreturn]] void Fail(const std::string& message, bool may_throw) {
+  if (intercept_failure) intercept_failure(message, may_throw);
+  gf_failed_assertion(message.c_str());
+}
 
-void Throw(const std::string& message) { throw std::runtime_error(message); }
+void OnFatalError(const std::string& message) {
+  if (after_assert) throw std::runtime_error(message);
+  Fail(message, /*may_throw=*/true);
+}
 
 std::string CurrentMessage() {
   try {
@@ -31,30 +38,42 @@ std::string CurrentMessage() {
 
 void OnTerminate() {
   Fail(std::current_exception() ? "uncaught exception: " + CurrentMessage()
-                                : "std::terminate was called");
+                                : "std::terminate was called",
+       /*may_throw=*/false);
 }
 
 }  // namespace
 
+void (*intercept_failure)(const std::string&, bool) = nullptr;
+
 void ReportFailures() {
-  open_spiel::SetErrorHandler(Fail);
+  open_spiel::SetErrorHandler(OnFatalError);
   std::set_terminate(OnTerminate);
 }
 
 std::optional<std::string> FailureOf(const std::function<void()>& step) {
   std::optional<std::string> failure;
-  open_spiel::SetErrorHandler(Throw);
   std::jmp_buf here;
-  after_assert = &here;
+  std::jmp_buf* const outer = std::exchange(after_assert, &here);
   try {
-    if (setjmp(here)) Throw(failed_assert);
+    if (setjmp(here)) throw std::runtime_error(failed_assert);
     step();
   } catch (...) {
     failure = CurrentMessage();
   }
-  after_assert = nullptr;
-  open_spiel::SetErrorHandler(Fail);
+  after_assert = outer;
   return failure;
+}
+
+void FailAssertion(const std::string& message) {
+  if (!after_assert) Fail(message, /*may_throw=*/false);
+  std::snprintf(failed_assert, sizeof failed_assert, "%s", message.c_str());
+  std::longjmp(*after_assert, 1);
+}
+
+void ResetFailures() {
+  after_assert = nullptr;
+  intercept_failure = nullptr;
 }
 
 }  // namespace gamefuzz
@@ -62,8 +81,5 @@ std::optional<std::string> FailureOf(const std::function<void()>& step) {
 // What `assert` calls. The C library's own would abort, and the message would be lost.
 extern "C" void __assert_fail(const char* condition, const char* file, unsigned line,
                               const char*) noexcept {
-  std::snprintf(gamefuzz::failed_assert, sizeof gamefuzz::failed_assert, "%s:%u assert(%s)", file,
-                line, condition);
-  if (gamefuzz::after_assert) std::longjmp(*gamefuzz::after_assert, 1);
-  gf_failed_assertion(gamefuzz::failed_assert);
+  gamefuzz::FailAssertion(absl::StrCat(file, ":", line, " assert(", condition, ")"));
 }

@@ -1,4 +1,4 @@
-// What OpenSpiel's API promises of every game. A breach ends the process as a finding.
+// The four checks that every driver holds, even a benchmark's. The others are in checks/.
 #ifndef GAMEFUZZ_INVARIANTS_H_
 #define GAMEFUZZ_INVARIANTS_H_
 

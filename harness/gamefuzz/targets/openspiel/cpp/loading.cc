@@ -1,5 +1,7 @@
 #include "loading.h"
 
+#include <cstdlib>
+#include <iostream>
 #include <map>
 #include <set>
 #include <string>
@@ -11,7 +13,7 @@
 #include "open_spiel/abseil-cpp/absl/strings/str_split.h"
 
 // Written for each target by program.py.
-extern "C" const char gf_game_spec[];    // What LoadGame is given. Empty: the user's own game.
+extern "C" const char gf_game_spec[];    // What LoadGame is given. With no name: the user's game.
 extern "C" const char gf_game_stem[];    // The name of the user's file, less its suffix.
 extern "C" const char gf_stock_games[];  // The linked games that are not the user's, with commas.
 
@@ -31,6 +33,7 @@ struct Loaded {
   GameParameters parameters;
   std::shared_ptr<const open_spiel::Game> game;
   bool sampled = false;
+  bool has_memory = false;
   int checked_draws = 0;
   std::map<size_t, size_t> state_by_history;
 };
@@ -93,8 +96,46 @@ std::string ParameterHint() {
                       absl::StrJoin(keys, ","), ")");
 }
 
+std::unique_ptr<open_spiel::State> FirstState() {
+  const open_spiel::Game& game = *loaded.game;
+  if (game.GetType().dynamics == GameType::Dynamics::kMeanField && game.NumPlayers() > 1) {
+    return game.NewInitialStateForPopulation(0);
+  }
+  return game.NewInitialState();
+}
+
+// Many games look at their parameters only when they make their first state. A game is not held
+// to a number of players that its own type rules out.
+void RequireAccepted() {
+  if (const auto failure = FailureOf([] { FirstState(); })) {
+    Refuse(absl::StrCat(loaded.spec, " cannot start: ", *failure));
+  }
+  const GameType& type = loaded.game->GetType();
+  const int players = loaded.game->NumPlayers();
+  if (type.max_num_players && (players < type.min_num_players || players > type.max_num_players)) {
+    Refuse(absl::StrCat(type.short_name, " is not a game for ", players, " players"));
+  }
+}
+
+// Prints the name, type and value of each parameter, with a zero byte after each of the three.
+[[noreturn]] void ListParameters() {
+  GameParameters all = loaded.game->GetParameters();
+  const GameParameters known = TypeOf(loaded.parameters)->parameter_specification;
+  std::cout << '\0';  // The game may have printed something.
+  for (const auto& [key, fallback] : known) {
+    const GameParameter& value = all.try_emplace(key, fallback).first->second;
+    std::cout << key << '\0' << open_spiel::GameParameterTypeToString(value.type()) << '\0'
+              << value.ToString() << '\0';
+  }
+  std::cout.flush();
+  std::_Exit(EXIT_SUCCESS);
+}
+
 void Load() {
-  loaded.spec = *gf_game_spec ? gf_game_spec : OwnGame();
+  // See parameters.py for the two variables that are read here.
+  const char* variation = std::getenv("GAMEFUZZ_VARIATION");
+  loaded.spec = variation ? variation : gf_game_spec;
+  if (loaded.spec.empty() || loaded.spec.starts_with('(')) loaded.spec.insert(0, OwnGame());
   const std::optional<std::string> failure = FailureOf([] {
     loaded.parameters = WithFixedSeeds(open_spiel::GameParametersFromString(loaded.spec));
     loaded.game = open_spiel::LoadGame(loaded.parameters);
@@ -107,22 +148,26 @@ void Load() {
     Refuse(loaded.spec + " takes only structured actions, so it has no integer actions to pick");
   }
   loaded.sampled = type.chance_mode == GameType::ChanceMode::kSampledStochastic;
+  // A transform is registered as the most general game that it can be, and may keep a generator or
+  // a cache of its own, whatever the game inside it is.
+  const bool may_sample =
+      TypeOf(loaded.parameters)->chance_mode == GameType::ChanceMode::kSampledStochastic;
+  loaded.has_memory = loaded.sampled || (may_sample && gf_hunting());
+  if (std::getenv("GAMEFUZZ_LIST_PARAMETERS")) ListParameters();
+  if (variation) RequireAccepted();
 }
 
 }  // namespace
 
 std::unique_ptr<open_spiel::State> StartGame() {
   ForgetIdleAction();
-  if (loaded.sampled) {
+  ResetFailures();
+  if (loaded.has_memory) {
     // The generator lives in the Game, so only a new Game starts it afresh.
     loaded.game = open_spiel::LoadGame(loaded.parameters);
     loaded.checked_draws = 0;
   }
-  const open_spiel::Game& game = *loaded.game;
-  if (game.GetType().dynamics == GameType::Dynamics::kMeanField && game.NumPlayers() > 1) {
-    return game.NewInitialStateForPopulation(0);
-  }
-  return game.NewInitialState();
+  return FirstState();
 }
 
 void Reload() { loaded.game = open_spiel::LoadGame(loaded.parameters); }
