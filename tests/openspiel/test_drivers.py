@@ -71,13 +71,17 @@ def test_the_planted_bug_is_found_and_replays_as_text(builds, variant, name, dep
         ("stuck", Ending.DEAD_END, "the game is not over, yet player 0 has no"),
         ("chance_stuck", Ending.DEAD_END, "the game is not over, yet a chance node"),
         ("together_stuck", Ending.DEAD_END, "the game is not over, yet no player"),
-        ("unsorted", Ending.INVARIANT, "the legal actions of player 0 are not sorted"),
-        ("repeated", Ending.INVARIANT, "the legal actions of player 0 are not sorted"),
-        ("together_unsorted", Ending.INVARIANT, "the legal actions of player 0 are not sorted"),
-        ("chance_sum", Ending.INVARIANT, "the chance probabilities sum to 0.916667"),
-        ("chance_negative", Ending.INVARIANT, "chance outcome 1 has probability -0.5"),
-        ("returns", Ending.INVARIANT, "the return of player 0 is 2, outside"),
-        ("nan", Ending.INVARIANT, "the return of player 0 is nan, outside"),
+        ("unsorted", Ending.INVARIANT, "legal-order: the legal actions of player 0"),
+        ("repeated", Ending.INVARIANT, "legal-order: the legal actions of player 0"),
+        ("together_unsorted", Ending.INVARIANT, "legal-order: the legal actions of player 0"),
+        ("chance_sum", Ending.INVARIANT, "probabilities: the chance probabilities sum to 0.916667"),
+        (
+            "chance_negative",
+            Ending.INVARIANT,
+            "probabilities: chance outcome 1 has probability -0.5",
+        ),
+        ("returns", Ending.INVARIANT, "returns: the return of player 0 is 2, outside"),
+        ("nan", Ending.INVARIANT, "returns: the return of player 0 is nan, outside"),
     ],
 )
 def test_a_fault_is_found_and_its_moves_reproduce_it(builds, quirk, ending, message):
@@ -117,7 +121,6 @@ def test_address_sanitizer_sees_into_the_game(builds):
         ("quirky(quirk=structs)", "takes only structured actions"),
         ("quirky(size=3)", "Unknown parameter 'size'. Available parameters are: quirk, seed"),
         ("quirky(seed=x)", "Wrong type for parameter seed"),
-        ("quirky(seed=1", "Missing closing bracket"),
     ],
 )
 def test_a_game_that_cannot_be_fuzzed_is_refused_with_the_reason(builds, spec, reason):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <string>
 
@@ -14,7 +15,8 @@ namespace {
 
 // Whether the check is on. If so, it is noted as run.
 bool Runs(const Check& check) {
-  if (!gf_check_enabled(check.number)) return false;
+  static const bool hunting = std::getenv("GAMEFUZZ_HUNTING");  // Stands for all four.
+  if (!hunting && !gf_check_enabled(check.number)) return false;
   gf_check_ran(check.number);
   return true;
 }
