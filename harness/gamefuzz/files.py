@@ -1,4 +1,4 @@
-"""Writes files so that a crash never leaves half of one, and a full disk is named."""
+"""Decodes text files, and writes files so that a crash never leaves half of one."""
 
 import errno
 import os
@@ -9,6 +9,13 @@ from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def decode_text(content: bytes) -> str:
+    """Returns the text of a file that a person saved as UTF-8, UTF-16 or Windows-1252."""
+    from bs4 import UnicodeDammit  # Imported late, since a trial's process never needs it.
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 @contextmanager

@@ -2,93 +2,65 @@
 
 import csv
 import io
-import math
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from gamefuzz.analysis.equilibrium import PayoffTable
-from gamefuzz.config.document import decode_text
+from gamefuzz.config.document import read_text
 from gamefuzz.config.values import quoted
 from gamefuzz.errors import InputError
 
-_MOST_BYTES = 4 * 1024 * 1024
+_MOST_MB = 4
 _DELIMITERS = "\t;|,"
 """In order of preference: a comma may be a decimal mark, and the others cannot."""
 _NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,]+(?:[eE][+-]?[0-9]+)?%?")
-_GROUPED = r"[+-]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+"
 _CORNERS = re.compile(r"|strateg.*|variants?|fuzzers?|names?|payoffs?|.*[/\\].*", re.IGNORECASE)
 _SUMMARIES = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 _INVISIBLE = re.compile(r"[\ufeff\u200b]|\x1b\[[0-9;]*m")
-_LAYOUT = "a row of target names, then a row for each strategy: its name and its payoffs"
-
-
-@dataclass(frozen=True)
-class _Row:
-    line: int
-    cells: list[str]
-    """Without the empty ones at its end."""
+_NO_TABLE = (
+    "it holds no payoff table, which is a row of target names, then a row for each strategy: "
+    "its name and its payoffs"
+)
 
 
 def read_payoff_csv(path: Path) -> PayoffTable:
+    """Reads a table with a row for each strategy. An InputError names the row and the column."""
+    text = unicodedata.normalize("NFC", read_text(path, "a payoff table", _MOST_MB)).rstrip("\x1a")
     try:
-        rows, delimiter = _rows(_text(path))
-        return _table(rows, delimiter)
+        if "\0" in text:
+            raise InputError("it is not text; save the table as CSV")
+        for delimiter in (*_DELIMITERS, max(_DELIMITERS, key=text.count)):
+            rest = (cells := _cells(text, delimiter)).iloc[:, 1:]
+            if rest.ne("").any(axis=1).sum() > 1 and any(map(_is_number, rest.to_numpy().flat)):
+                break
+        return _table(_without_titles(cells), delimiter)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}") from None
-    if len(content) > _MOST_BYTES:
-        raise InputError("it is over 4 MB, the limit for a payoff table; is it the right file?")
-    text = decode_text(content)
-    if "\0" in text:
-        raise InputError("it is not text; save the table as CSV")
-    return unicodedata.normalize("NFC", text).rstrip("\x1a")
-
-
-def _split(text: str, delimiter: str) -> list[_Row]:
+def _cells(text: str, delimiter: str) -> pd.DataFrame:
+    """Returns the cells by their line and column numbers, without remarks or a left margin."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows = []
+    rows = {}
     try:
         for record in reader:
-            cells = [" ".join(_INVISIBLE.sub("", cell).split()) for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            is_remark = "".join(cells).startswith(("#", "```")) and not any(map(_is_number, cells))
-            if cells and not is_remark:
-                rows.append(_Row(reader.line_num, cells))
+            row = [" ".join(_INVISIBLE.sub("", cell).split()) for cell in record]
+            if not "".join(row).startswith(("#", "```")) or any(map(_is_number, row)):
+                rows[reader.line_num] = dict(enumerate(row, start=1))
     except csv.Error as error:
         raise InputError(f"row {reader.line_num} is not CSV: {error}") from None
-    filled = [[index for index, cell in enumerate(row.cells) if cell] for row in rows]
-    margin = min((indices[0] for indices in filled if len(indices) > 1), default=0)
-    return [
-        _Row(row.line, row.cells[min(margin, indices[0]) :])
-        for row, indices in zip(rows, filled, strict=True)
-    ]
-
-
-def _rows(text: str) -> tuple[list[_Row], str]:
-    """Split at the first delimiter that sets a number apart, in a table of several rows."""
-    for delimiter in _DELIMITERS:
-        rows = _split(text, delimiter)
-        divided = [len(row.cells) > 1 for row in rows]
-        if sum(divided) > 1 and any(_is_number(c) for row in rows for c in row.cells[1:]):
-            return rows, delimiter
-    delimiter = max(_DELIMITERS, key=text.count)
-    return _split(text, delimiter), delimiter
+    cells = pd.DataFrame(list(rows.values()), index=list(rows)).fillna("")
+    filled = cells.ne("")
+    cells = cells.loc[:, filled[filled.sum(axis=1) > 1].any().cummax()]
+    return cells[cells.ne("").any(axis=1)]
 
 
 def _digits(cell: str) -> str:
-    """Without what only groups digits or keeps a spreadsheet from reading them."""
+    """Removes what only groups digits, or keeps a spreadsheet from reading them."""
     plain = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), cell)
     plain = plain.replace("\N{MINUS SIGN}", "-").removeprefix("'").replace(" %", "%")
     return re.sub(r"(?<=[0-9])[ '\u2019](?=[0-9]{3}(?![0-9]))", "", plain)
@@ -98,127 +70,109 @@ def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(_digits(cell)))
 
 
-def _without_titles(rows: list[_Row]) -> list[_Row]:
+def _widths(cells: pd.DataFrame) -> "pd.Series[int]":
+    """Returns each row's number of cells, up to the last that is filled."""
+    return cells.ne("").mul(np.arange(cells.shape[1]) + 1).max(axis=1)
+
+
+def _without_titles(cells: pd.DataFrame) -> pd.DataFrame:
     """A title fills one cell, or fewer than the row of names below it."""
-    for index, row in enumerate(rows):
-        below = next((later.cells for later in rows[index + 1 :] if len(later.cells) > 1), [])
-        above_names = len(below) > len(row.cells) and not any(map(_is_number, below[1:]))
-        if len(row.cells) > 1 and not above_names:
-            return rows[index:]
-    return []
+    wide = _widths(cells).loc[lambda widths: widths > 1]
+    for line, below in zip(wide.index, [*wide.index[1:], None], strict=False):
+        if not below or wide[below] <= wide[line] or any(map(_is_number, cells.loc[below].iloc[1:])):
+            return cells.loc[line:]
+    raise InputError(_NO_TABLE)
 
 
-def _table(all_rows: list[_Row], delimiter: str) -> PayoffTable:
-    rows = _without_titles(all_rows)
-    if len(rows) < 2:
-        raise InputError(f"it holds no payoff table, which is {_LAYOUT}")
-    header, *body = rows
-    labels = [cell.casefold() for cell in header.cells]
-    if "strategy" in labels[1:] and labels[0] != "strategy":
-        return _table_by_column(header, body, labels.index("strategy"), delimiter)
-    corner, *targets = header.cells
-    if all(_is_number(row.cells[0]) for row in body) and not _CORNERS.fullmatch(corner):
-        raise InputError(
-            "column 1 holds numbers where the strategies' names belong; put a column of names "
-            "before it, or if these are names, head it `strategy`"
-        )
-    if all(map(_is_number, targets)) and not _CORNERS.fullmatch(corner):
-        raise InputError(
-            f"row {header.line} holds numbers where the targets' names belong; put a row of "
-            "names above it, or if these are names, start the row with `strategy`"
-        )
-    # R leaves out the corner. A table with decimal commas can be one cell too wide as well.
-    lacks_corner = all(len(row.cells) == len(targets) + 2 for row in body)
-    if lacks_corner and not _CORNERS.fullmatch(corner) and (delimiter != "," or _has_points(body)):
-        targets.insert(0, corner)
-    for row in body:
-        if len(row.cells) > len(targets) + 1:
-            hint = "; with decimal commas, separate cells by semicolons" * (delimiter == ",")
-            raise InputError(
-                f"row {row.line} ({row.cells[0]}) has {len(row.cells) - 1} payoffs, and row "
-                f"{header.line} names {len(targets)} targets{hint}"
-            )
-    return _table_by_column(_Row(header.line, [corner, *targets]), body, 0, delimiter)
-
-
-def _table_by_column(header: _Row, body: list[_Row], named: int, delimiter: str) -> PayoffTable:
-    """`named` is the column of the strategies' names."""
-    width = max(len(row.cells) for row in (header, *body))
-    names, *rows = ([*row.cells, *[""] * (width - len(row.cells))] for row in (header, *body))
-    # pandas and R may number the rows in a first column that has no name.
-    numbered = not names[0] and all(row[0].isdecimal() for row in rows)
-    columns = [
-        index
-        for index in range(numbered, width)
-        if index != named and (names[index] or any(row[index] for row in rows))
-    ]
-    if not columns:
-        raise InputError(f"it holds no payoff table, which is {_LAYOUT}")
-    lines = [f"row {row.line}" for row in body]
-    _check_names("target", [(names[index], f"column {index + 1}") for index in columns])
-    _check_names("strategy", [(row[named], line) for row, line in zip(rows, lines, strict=True)])
-    cells = {
-        f"{line} ({row[named]}), column {index + 1} ({names[index]})": row[index]
-        for row, line in zip(rows, lines, strict=True)
-        for index in columns
-    }
-    return PayoffTable(
-        tuple(row[named] for row in rows),
-        tuple(names[index] for index in columns),
-        np.array(_numbers(cells, delimiter)).reshape(len(rows), len(columns)),
+def _table(cells: pd.DataFrame, delimiter: str) -> PayoffTable:
+    if len(cells) < 2:
+        raise InputError(_NO_TABLE)
+    labels = [cell.casefold() for cell in cells.iloc[0]]
+    named = cells.columns[labels.index("strategy") if "strategy" in labels else 0]
+    if named == cells.columns[0]:
+        cells.iloc[0] = _header(cells, delimiter)
+    elif not labels[0] and cells.iloc[1:, 0].str.isdecimal().all():
+        cells = cells.iloc[:, 1:]  # pandas and R number the rows in a column that has no name.
+    strategies, cells = cells[named].iloc[1:], cells.drop(columns=named)
+    if (cells := cells.loc[:, cells.ne("").any()]).empty:
+        raise InputError(_NO_TABLE)
+    targets = cells.iloc[0]
+    _check_names("target", "column", targets)
+    _check_names("strategy", "row", strategies)
+    body = cells.iloc[1:].rename(
+        index=lambda line: f"row {line} ({strategies[line]})",
+        columns=lambda column: f"column {column} ({targets[column]})",
     )
+    payoffs = _payoffs(body.stack(), delimiter).to_numpy().reshape(body.shape)
+    return PayoffTable(tuple(strategies), tuple(targets), payoffs)
 
 
-def _has_points(body: list[_Row]) -> bool:
-    return any("." in cell for row in body for cell in row.cells[1:])
+def _header(cells: pd.DataFrame, delimiter: str) -> list[str]:
+    """Returns the first row, in line with the rows below, or refuses a table without names."""
+    header, body, widths = list(cells.iloc[0]), cells.iloc[1:], _widths(cells)
+    line, width = cells.index[0], widths.iloc[0]
+    if not _CORNERS.fullmatch(header[0]):
+        if all(map(_is_number, body.iloc[:, 0])):
+            raise InputError(
+                f"column {cells.columns[0]} holds numbers where the strategies' names belong; put "
+                "a column of names before it, or if these are names, head it `strategy`"
+            )
+        if all(map(_is_number, header[1:width])):
+            raise InputError(
+                f"row {line} holds numbers where the targets' names belong; put a row of "
+                "names above it, or if these are names, start the row with `strategy`"
+            )
+        # R leaves out the corner. A table with decimal commas can be one cell too wide as well.
+        has_points = any("." in cell for cell in body.iloc[:, 1:].to_numpy().flat)
+        if widths.iloc[1:].eq(width + 1).all() and (delimiter != "," or has_points):
+            return ["", *header[:-1]]
+    for row in widths.index[widths > width]:
+        hint = "; with decimal commas, separate cells by semicolons" * (delimiter == ",")
+        raise InputError(
+            f"row {row} ({body.loc[row].iloc[0]}) has {widths[row] - 1} payoffs, and row "
+            f"{line} names {width - 1} targets{hint}"
+        )
+    return header
 
 
-def _check_names(kind: str, names: list[tuple[str, str]]) -> None:
-    seen: dict[str, str] = {}
-    for name, place in names:
+def _check_names(kind: str, axis: str, names: "pd.Series[str]") -> None:
+    seen: dict[str, object] = {}
+    for at, name in names.items():
         if not name:
-            raise InputError(f"{place} has no name; name its {kind}")
-        if name in seen:
-            raise InputError(f"{seen[name]} and {place} are both {quoted(name)}; rename one")
+            raise InputError(f"{axis} {at} has no name; name its {kind}")
+        if (first := seen.setdefault(name, at)) != at:
+            raise InputError(f"{axis} {first} and {axis} {at} are both {quoted(name)}; rename one")
         if _SUMMARIES.fullmatch(name):
-            raise InputError(f"{place} ({name}) looks like a summary, not a {kind}; remove it")
-        seen[name] = place
+            raise InputError(f"{axis} {at} ({name}) looks like a summary, not a {kind}; remove it")
 
 
-def _read(cell: str, decimal: str) -> float | None:
-    """The cell's value if `decimal` is the decimal mark, and the other mark groups thousands."""
-    grouping = "," if decimal == "." else "."
-    plain = _digits(cell)
-    whole = f"(?:{_GROUPED.format(mark=grouping)}|[+-]?[0-9]*)"
-    if not re.fullmatch(rf"{whole}(?:[{decimal}][0-9]*)?(?:[eE][+-]?[0-9]+)?%?", plain):
-        return None
-    value = float(plain.removesuffix("%").replace(grouping, "").replace(decimal, "."))
-    return value / 100 if plain.endswith("%") else value
+def _read(cells: "pd.Series[str]", decimal: str, grouping: str) -> "pd.Series[float]":
+    """Returns the cells' values under these marks, with NaN where the marks do not fit."""
+    whole = rf"[+-]?(?:[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+|[0-9]*)"
+    text = cells.map(_digits)
+    fits = cells.map(_is_number) & text.str.fullmatch(rf"{whole}(?:[{decimal}][0-9]*)?[^.,]*")
+    plain = text.str.replace(grouping, "").str.replace(decimal, ".").str.removesuffix("%")
+    return plain.where(fits).astype(float) / np.where(text.str.endswith("%"), 100, 1)
 
 
-def _numbers(cells: dict[str, str], delimiter: str) -> list[float]:
+def _payoffs(cells: "pd.Series[str]", delimiter: str) -> "pd.Series[float]":
     """One decimal mark must fit every cell. If both do and they disagree, the table must say."""
-    readings = {}
-    for place, cell in cells.items():
+    cells.index = cells.index.map(", ".join)
+    point, comma = _read(cells, ".", ","), _read(cells, ",", ".")
+    for place, cell in cells[~(np.isfinite(point) | np.isfinite(comma))].items():
         if not cell:
             raise InputError(f"{place} is empty; every strategy needs a payoff for every target")
-        readings[place] = (_read(cell, "."), _read(cell, ",")) if _is_number(cell) else (None,) * 2
-        if not any(value is not None and math.isfinite(value) for value in readings[place]):
-            raise InputError(f"{place}: {quoted(cell)} is not a finite number")
-    with_point = {place: both[0] for place, both in readings.items() if both[0] is not None}
-    with_comma = {place: both[1] for place, both in readings.items() if both[1] is not None}
-    if len(with_point) == len(with_comma) == len(cells):
-        for place, cell in cells.items():
-            if with_point[place] != with_comma[place] and ("," in cell or delimiter == ";"):
+        raise InputError(f"{place}: {quoted(cell)} is not a finite number")
+    if point.hasnans and comma.hasnans:
+        raise InputError(
+            f"{point.isna().idxmax()} has a decimal comma and {comma.isna().idxmax()} has a "
+            "decimal point; use one throughout"
+        )
+    if not (point.hasnans or comma.hasnans):
+        for place, cell in cells[point != comma].items():
+            if "," in cell or delimiter == ";":
                 raise InputError(
                     f"{place}: {quoted(cell)} is ambiguous; write it without a thousands "
                     f"separator, or as {cell}0 if it has decimals"
                 )
-    for values in (with_point, with_comma):
-        if len(values) == len(cells):
-            return list(values.values())
-    comma = next(place for place in cells if place not in with_point)
-    point = next(place for place in cells if place not in with_comma)
-    raise InputError(
-        f"{comma} has a decimal comma and {point} has a decimal point; use one throughout"
-    )
+    return comma if point.hasnans else point

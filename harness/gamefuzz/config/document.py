@@ -1,12 +1,12 @@
-"""A YAML file as plain lists, dicts and text, with the line of every key and item.
+"""Reads a YAML file as plain lists, dicts and text, and keeps the line of every key and item.
 
 Scalars stay text. What YAML would make of `010`, `no` or `2:30` never matters, because each
 key reads its own value.
 """
 
-import codecs
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,52 +15,43 @@ import yaml
 from gamefuzz.config.names import fold
 from gamefuzz.config.values import quoted
 from gamefuzz.errors import InputError
+from gamefuzz.files import decode_text
 
-MAX_FILE_BYTES = 1024 * 1024
+MAX_FILE_MB = 1
 MAX_VALUES = 100_000
-"""After every alias is expanded."""
+"""The limit applies after every alias is expanded."""
 MAX_NESTING = 20
 
 Place = Sequence[str | int]
 """The keys and list positions that lead to a value."""
 
-_MERGE = "<<"
-_NULLS = ("", "~", "null", "Null", "NULL")
-_PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "seq", "map")}
-# libyaml is many times faster, and accepts a tab between a key and its value as YAML does.
-_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-
-
-@dataclass
-class _Node:
-    value: Any
-    size: int = 1
-    children: dict[str | int, tuple[int, "_Node"]] = field(default_factory=dict)
-    """Each with its line, by position or folded key."""
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = {None, *(_TAG + name for name in ("str", "int", "float", "seq", "map"))}
 
 
 @dataclass(frozen=True)
 class Document:
-    path: Path
-    _root: _Node
+    """The data of a YAML file, with the means to say on which line a value stands."""
 
-    @property
-    def data(self) -> object:
-        return self._root.value
+    path: Path
+    data: object
+    _root: yaml.Node | None
 
     def _follow(self, place: Place) -> tuple[int, list[str]]:
-        """The line and the keys of a place, leaving out the steps that a shorthand left out."""
-        line, keys, node = 1, [], self._root
+        """Returns the line and the keys of a place, without the steps that a shorthand omits."""
+        line, keys, node = 0, [], self._root
         for step in place:
-            key = fold(step) if isinstance(step, str) else step
-            if key in node.children:
-                line, node = node.children[key]
-                if isinstance(step, str):
+            if isinstance(node, yaml.SequenceNode) and step in range(len(node.value)):
+                node = node.value[step]
+                line = node.start_mark.line
+            elif isinstance(node, yaml.MappingNode) and isinstance(step, str):
+                for key, value in (it for it in node.value if fold(it[0].value) == fold(step)):
+                    line, node = key.start_mark.line, value
                     keys.append(step if step.isprintable() and len(step) < 99 else quoted(step))
-        return line, keys
+        return line + 1, keys
 
     def problem(self, place: Place, cause: str, at_key: str | None = None) -> str:
-        """`file:line: keys: cause`. With `at_key`, the line is that of a key within the place."""
+        """Returns `file:line: keys: cause`. `at_key` picks the line of a key within the place."""
         line, keys = self._follow(place)
         if at_key is not None:
             line, _ = self._follow((*place, at_key))
@@ -70,114 +61,74 @@ class Document:
         return InputError(self.problem(place, cause))
 
 
-class _Builder:
-    """Works from the parser's events, so that a limit stops it before any expansion."""
+class _Loader(yaml.composer.Composer, yaml.CSafeLoader):  # type: ignore[misc]
+    """PyYAML's loader, with limits on size and nesting, no duplicate keys, and text for scalars."""
 
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
-        self._path = path
-        self._events = events
-        self._anchors: dict[str, _Node] = {}
-        self._values = 0
+    yaml_constructors = {  # noqa: RUF012
+        tag: yaml.SafeLoader.yaml_constructors[tag]
+        for tag in (_TAG + "null", _TAG + "seq", _TAG + "map")
+    }
 
-    def _error(self, event: Any, cause: str) -> InputError:
-        return InputError(f"{self._path}:{event.start_mark.line + 1}: {cause}")
+    def __init__(self, path: Path, text: str) -> None:
+        yaml.CSafeLoader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+        self._path, self._values, self._nesting = path, 0, 0
+        self._sizes: dict[yaml.Node, int] = {}
 
-    def document(self) -> _Node:
-        root = _Node(None)
-        for event in self._events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                node = self._node(next(self._events), 0)
-                if node.value is not None and root.value is not None:
-                    raise self._error(event, "a second document starts here; remove this `---`")
-                root = root if node.value is None else node
-        return root
+    def _error(self, where: Any, cause: str) -> InputError:
+        return InputError(f"{self._path}:{where.start_mark.line + 1}: {cause}")
 
-    def _count(self, event: Any, values: int) -> None:
-        self._values += values
-        if self._values > MAX_VALUES:
-            raise self._error(
-                event,
-                f"more than {MAX_VALUES:,} values once aliases are expanded; "
-                "use fewer aliases, or a range in place of a long list",
-            )
+    def document(self) -> Document:
+        root = None
+        while self.check_node():
+            start, node = self.peek_event(), self.compose_document()
+            if node.tag != _TAG + "null":
+                if root:
+                    raise self._error(start, "a second document starts here; remove this `---`")
+                root = node
+        return Document(self._path, root and self.construct_document(root), root)
 
-    def _node(self, event: Any, nesting: int) -> _Node:
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event, before = self.peek_event(), self._values
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
+            if self.anchors.get(event.anchor) not in self._sizes:
                 raise self._error(event, f"*{event.anchor} needs a complete &{event.anchor} above")
-            self._count(event, self._anchors[event.anchor].size)
-            return self._anchors[event.anchor]
-        if event.tag is not None and event.tag not in _PLAIN_TAGS:
+            self._values += self._sizes[self.anchors[event.anchor]]
+            node = copy.copy(super().compose_node(parent, index))
+            node.start_mark = event.start_mark
+        elif event.tag not in _PLAIN_TAGS:
             raise self._error(event, f"the tag {quoted(event.tag)} is not supported; remove it")
-        if nesting > MAX_NESTING:
+        elif self._nesting > MAX_NESTING:
             raise self._error(event, f"nested more than {MAX_NESTING} levels deep")
-        before = self._values
-        self._count(event, 1)
-        if isinstance(event, yaml.ScalarEvent):
-            node = _Node(None if not event.style and event.value in _NULLS else event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            node = self._sequence(nesting + 1)
         else:
-            node = self._mapping(nesting + 1)
-        node.size = self._values - before
-        if event.anchor:
-            self._anchors[event.anchor] = node
+            self.anchors.pop(event.anchor, None)  # YAML lets an anchor's name be used again.
+            self._values, self._nesting = before + 1, self._nesting + 1
+            node = super().compose_node(parent, index)
+            self._sizes[node], self._nesting = self._values - before, self._nesting - 1
+        if self._values > MAX_VALUES:
+            cause = f"more than {MAX_VALUES:,} values once aliases are expanded; use fewer aliases"
+            raise self._error(event, f"{cause}, or a range in place of a long list")
         return node
 
-    def _until_end(self) -> Iterator[Any]:
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield event
-
-    def _sequence(self, nesting: int) -> _Node:
-        node = _Node([])
-        for position, event in enumerate(self._until_end()):
-            item = self._node(event, nesting)
-            node.value.append(item.value)
-            node.children[position] = event.start_mark.line + 1, item
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """Keys that differ only in case or separators are the same key, also in a merge."""
+        node = super().compose_mapping_node(anchor)
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.tag == _TAG + "null":
+                raise self._error(key, "a key must be a name")
+            if earlier := own.get(fold(key.value)):
+                first = f"first given on line {earlier[0].start_mark.line + 1}"
+                raise self._error(key, f"duplicate key {quoted(key.value)}, {first}; keep one")
+            own[fold(key.value)] = key, value
+        merge = own.pop("<<", None)
+        try:
+            self.flatten_mapping(node)
+        except yaml.constructor.ConstructorError:
+            cause = "`<<` merges a mapping, such as `<<: *defaults`"
+            raise self._error(merge and merge[0], cause) from None
+        node.value = list((own | {fold(pair[0].value): pair for pair in node.value}).values())
         return node
-
-    def _mapping(self, nesting: int) -> _Node:
-        node = _Node({})
-        for event in self._until_end():
-            key = self._node(event, nesting).value
-            if not isinstance(key, str):
-                raise self._error(event, "a key must be a name")
-            if earlier := node.children.get(fold(key)):
-                cause = f"duplicate key {quoted(key)}, first given on line {earlier[0]}; keep one"
-                raise self._error(event, cause)
-            child = self._node(next(self._events), nesting)
-            if key == _MERGE and not all(isinstance(b.value, dict) for b in _bases(child)):
-                raise self._error(event, "`<<` merges a mapping, such as `<<: *defaults`")
-            node.value[key] = child.value
-            node.children[fold(key)] = event.start_mark.line + 1, child
-        if _MERGE in node.value:
-            _merge(node)
-        return node
-
-
-def _bases(merged: _Node) -> list[_Node]:
-    is_list = isinstance(merged.value, list)
-    return [base for _, base in merged.children.values()] if is_list else [merged]
-
-
-def _merge(node: _Node) -> None:
-    """Applies `<<`: the mapping's own keys win, and then the earliest base's."""
-    del node.value[_MERGE]
-    for base in _bases(node.children.pop(_MERGE)[1]):
-        for key, value in base.value.items():
-            if fold(key) not in node.children:
-                node.value[key] = value
-                node.children[fold(key)] = base.children[fold(key)]
-
-
-def decode_text(content: bytes) -> str:
-    """Windows editors and PowerShell also save UTF-16 and the ANSI code page."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
 
 
 def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
@@ -193,22 +144,28 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
     return InputError(f"{path}:{number + 1}: not valid YAML: {cause}, at {quoted(line.strip())}")
 
 
-def read_document(path: Path) -> Document:
+def read_text(path: Path, kind: str, most_mb: int) -> str:
+    """Returns the text of a file that a person wrote. `kind` is what a refusal calls it."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read((most_mb << 20) + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over 1 MB, the limit for a config; is it the right file?")
+    if len(content) > most_mb << 20:
+        raise InputError(f"{path} is over {most_mb} MB, the limit for {kind}; is it the right file?")
+    return decode_text(content)
+
+
+def read_document(path: Path) -> Document:
+    """Reads a YAML file, or raises an InputError that names the line."""
     # A page that a config was copied from may have indented it with no-break spaces.
-    text = decode_text(content).replace("\N{NO-BREAK SPACE}", " ")
+    text = read_text(path, "a config", MAX_FILE_MB).replace("\N{NO-BREAK SPACE}", " ")
     if unreadable := yaml.reader.Reader.NON_PRINTABLE.search(text):
         line = text.count("\n", 0, unreadable.start()) + 1
         raise InputError(
             f"{path}:{line}: {unreadable[0]!r} is not text; save the config as plain UTF-8"
         )
     try:
-        return Document(path, _Builder(path, yaml.parse(text, Loader=_LOADER)).document())
+        return _Loader(path, text).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(path, text, error) from None
