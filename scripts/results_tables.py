@@ -8,23 +8,23 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from gamefuzz.analysis.agreement import plain_means, shared_points, uncapped_execs
+from gamefuzz.analysis.becker import Payoff
+from gamefuzz.analysis.becker.games import strategy_payoffs
 from gamefuzz.analysis.cells import Cell, Grid, Metric
-from gamefuzz.analysis.claims import Verdict
 from gamefuzz.analysis.effects import median_ratio
+from gamefuzz.analysis.equilibrium import solve_measured
 from gamefuzz.analysis.estimates import deepest_found, efficiency
-from gamefuzz.analysis.pairwise import duel_between, duels, ranking
-from gamefuzz.analysis.payoff_measured import solve_measured
-from gamefuzz.analysis.payoff_strategies import strategy_payoffs
+from gamefuzz.analysis.pairwise import find_pair, pair_tests, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample, point_median
-from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.analysis.thesis.agreement import plain_means, shared_points, uncapped_execs
+from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
 from gamefuzz.model.profiles import Difference
 from gamefuzz.paths import shipped
-from gamefuzz.report.claims_section import statement
 from gamefuzz.report.equilibrium_text import figure, mix_text
 from gamefuzz.report.tables import text_of
-from gamefuzz.report.thesis_section import share_table
+from gamefuzz.report.thesis.claims import statement
+from gamefuzz.report.thesis.figures import share_table
 from gamefuzz.report.wording import TIMES, bounded, number
 from gamefuzz.storage.campaigns import load_campaigns
 from gamefuzz.storage.journal import read_rows
@@ -126,7 +126,9 @@ def verdicts() -> Rows:
     yield ["claims", "profile", *Verdict]
     for title, chapter in (("section 5.3", "5"), ("chapter 6", "6")):
         for profile, name in _BY_PROFILE.items():
-            given = [it.verdict for it in study(name).judgements if it.claim.section[0] == chapter]
+            given = [
+                it.verdict for it in judge_claims(study(name)) if it.claim.section[0] == chapter
+            ]
             yield [title, profile, *(str(given.count(verdict)) for verdict in Verdict)]
 
 
@@ -180,7 +182,7 @@ def runs() -> Rows:
 
 def claims() -> Rows:
     yield ["section", "game", "claim", *_BY_PROFILE]
-    for both in zip(*(study(name).judgements for name in _BY_PROFILE.values()), strict=True):
+    for both in zip(*(judge_claims(study(name)) for name in _BY_PROFILE.values()), strict=True):
         claim = both[0].claim
         yield [claim.section, claim.game, statement(claim), *(it.verdict for it in both)]
 
@@ -225,13 +227,13 @@ def _order(grid: Grid, game: str, cap: float) -> str:
         for series, by_depth in grid.samples(game, Metric.SECONDS).items()
         if series.label in _SIX
     }
-    family = duels(samples)
+    family = pair_tests(samples)
     finders = [it for it in samples if any(sample.found.any() for sample in samples[it].values())]
     ranked = [series for series in ranking(list(samples), family) if series in finders]
     text = ranked[0].label
     for ahead, behind in itertools.pairwise(ranked):
-        duel = duel_between(family, ahead, behind)
-        is_shown = duel and duel.significant and duel.ahead == ahead
+        pair = find_pair(family, ahead, behind)
+        is_shown = pair and pair.significant and pair.ahead == ahead
         text += f" {'>' if is_shown else '≈'} {behind.label}"
     idle = [series.label for series in samples if series not in finders]
     return f"{text}; no find: {', '.join(idle)}" if idle else text

@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gamefuzz.analysis.equilibrium_sources import solve_equilibrium
+    from gamefuzz.analysis.payoffs import solve_equilibrium
     from gamefuzz.analysis.regression import compare
     from gamefuzz.config import load_experiment
     from gamefuzz.errors import GamefuzzError, InputError
@@ -63,7 +63,7 @@ _HOMES = {
     "replay": "workflows.fuzzing.commands:replay",
     "run": "workflows.benchmark.run:run_experiment",
     "run_nightly": "workflows.nightly:run_nightly",
-    "solve_equilibrium": "analysis.equilibrium_sources:solve_equilibrium",
+    "solve_equilibrium": "analysis.payoffs:solve_equilibrium",
     "verify_bundle": "workflows.bundles.verify:verify_bundle",
     "write_bundle": "workflows.bundles.create:write_bundle",
     "write_dashboard": "report.dashboard:write_dashboard",

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from gamefuzz.analysis.claims import Verdict
 from gamefuzz.analysis.study import Study
-from gamefuzz.analysis.thesis import ClaimKind, published_execs, thesis_claims
+from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
+from gamefuzz.analysis.thesis.published import ClaimKind, published_execs, thesis_claims
 from gamefuzz.model.games import shipped_games
 from gamefuzz.variants import THESIS_VARIANTS
 from support.trial_rows import drawn_rows, results_from
@@ -25,7 +25,7 @@ def verdict(game, kind, variant, means, *, rival=None, cap=150.0, trials=8):
     ]
     return next(
         judgement.verdict
-        for judgement in Study(results_from(rows, cap=cap)).judgements
+        for judgement in judge_claims(Study(results_from(rows, cap=cap)))
         if (judgement.claim.kind, judgement.claim.variant) == (kind, variant)
         and rival in (None, *judgement.claim.rivals)
     )

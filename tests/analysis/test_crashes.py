@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.effects import a12, median_ratio
-from gamefuzz.analysis.payoff_experiment import find_rates
-from gamefuzz.analysis.payoff_measured import payoffs_of
+from gamefuzz.analysis.equilibrium import payoffs_of
+from gamefuzz.analysis.payoffs import find_rates
 from gamefuzz.analysis.permutation import logrank_stratum
 from gamefuzz.analysis.regression import Measure, compare_grids
 from gamefuzz.analysis.study import Study

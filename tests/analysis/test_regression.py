@@ -14,7 +14,7 @@ from gamefuzz.analysis.cells import grid_of
 from gamefuzz.analysis.regression import Measure, compare, compare_grids
 from gamefuzz.cli.compare import command
 from gamefuzz.errors import InputError
-from gamefuzz.report.changes import describe, worth_telling
+from gamefuzz.report.changes import describe, distinct_changes
 from gamefuzz.storage.manifest import StoredTarget
 from gamefuzz.storage.rows import Outcome
 from support.trial_rows import drawn_rows, grid_from, results_from, row, write_results
@@ -89,7 +89,7 @@ def test_pooling_finds_what_no_cell_could():
 
 
 def test_one_slow_game_is_not_diluted_by_the_others():
-    changes = worth_telling(judge(night(1), night(2, pace=2.5, only=["go"])).changes)
+    changes = distinct_changes(judge(night(1), night(2, pace=2.5, only=["go"])).changes)
     assert {change.scope.game for change in changes} == {"go"}
 
 
@@ -103,7 +103,7 @@ def test_a_cell_that_stopped_finding_its_bug(ending):
         else each
         for each in night(2)
     ]
-    lines = [describe(change) for change in worth_telling(judge(night(1), broken).changes)]
+    lines = [describe(change) for change in distinct_changes(judge(night(1), broken).changes)]
     expected = "a on go at depth 2: stopped finding the bug (20 of 20 before, 0 of 20 now"
     assert any(line.startswith(expected) for line in lines)
 
@@ -155,9 +155,9 @@ def test_bad_input_is_refused(tmp_path):
 
 
 def test_a_game_that_carries_a_whole_variant_past_the_threshold_is_named():
-    told = worth_telling(judge(night(1), night(2, pace=8, only=["go"])).changes)
+    told = distinct_changes(judge(night(1), night(2, pace=8, only=["go"])).changes)
     assert {c.scope.game for c in told if c.measure is Measure.EXEC_TIME} == {None, "go"}
-    told = worth_telling(judge(night(1), night(2, pace=3)).changes)
+    told = distinct_changes(judge(night(1), night(2, pace=3)).changes)
     assert {change.scope.game for change in told} == {None}
 
 

@@ -88,11 +88,11 @@ def test_pairs_use_the_depths_that_both_ran_and_one_family():
     rows = [*drawn_rows("slow", 9000), *drawn_rows("fast", 0.01), *drawn_rows("fast", 10, depth=2)]
     rows += [*drawn_rows("never", 1e12), *drawn_rows("nor", 1e12)]
     family = study_of(rows).family("nim", Metric.SECONDS)
-    duels = {(duel.ahead.label, duel.behind.label): duel for duel in family}
-    duel = duels["fast", "slow"]
-    assert (duel.depths, duel.family, duel.a12) == ((1,), 6, 1)
-    assert duel.adjusted_p == pytest.approx(6 * 2 / math.comb(20, 10))
-    assert duels["never", "nor"].evidence is Evidence.NO_FINDS
+    pair_tests = {(pair.ahead.label, pair.behind.label): pair for pair in family}
+    pair = pair_tests["fast", "slow"]
+    assert (pair.depths, pair.family, pair.a12) == ((1,), 6, 1)
+    assert pair.adjusted_p == pytest.approx(6 * 2 / math.comb(20, 10))
+    assert pair_tests["never", "nor"].evidence is Evidence.NO_FINDS
 
 
 def said(rows):

@@ -10,9 +10,9 @@ from gamefuzz.analysis.cells import Metric
 from gamefuzz.analysis.study import Study
 from gamefuzz.errors import InputError
 from gamefuzz.report import depth_figures
-from gamefuzz.report.claims_section import claims_section
 from gamefuzz.report.experiment import write_report
 from gamefuzz.report.figures import figure_style
+from gamefuzz.report.thesis.claims import claims_section
 from support.browser import assert_sound, opened
 from support.trial_rows import drawn_rows, results_from, row, write_results
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gamefuzz.analysis.agreement import plain_means, shared_points
 from gamefuzz.analysis.cells import Metric
 from gamefuzz.analysis.study import Study
+from gamefuzz.analysis.thesis.agreement import plain_means, shared_points
 from gamefuzz.report import thesis_section
 from gamefuzz.report.figures import figure_style
 from support.trial_rows import grid_from, results_from, row

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from gamefuzz.analysis.equilibrium import PayoffTable, solve
-from gamefuzz.analysis.equilibrium_sources import solve_equilibrium
 from gamefuzz.analysis.payoff_csv import read_payoff_csv
+from gamefuzz.analysis.payoffs import solve_equilibrium
 from gamefuzz.analysis.study import Study
 from gamefuzz.errors import InputError
 from gamefuzz.report.equilibrium_section import equilibrium_section

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import gamefuzz
-from gamefuzz.analysis.payoff_bugs import agreement
-from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.analysis.becker import Payoff
+from gamefuzz.analysis.becker.games import agreement
 from gamefuzz.errors import GamefuzzError, InputError
 from gamefuzz.storage.campaigns import JOURNAL, MANIFEST, Campaigns, load_campaigns, open_campaigns
 from gamefuzz.storage.findings import load_finding

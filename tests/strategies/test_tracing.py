@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.analysis.taint_payoffs import entropy, final_payoff, power, running_payoff
+from gamefuzz.analysis.becker import entropy, final_payoff, power, running_payoff
 from gamefuzz.targets.rulebook.tracing.probes import Use
 from gamefuzz.workflows.strategies.taint import MoveStatus
 from gamefuzz.workflows.strategies.tracer import Cancelled

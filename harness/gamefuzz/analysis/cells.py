@@ -1,4 +1,4 @@
-"""A results folder regrouped for analysis: one cell for each game, series and depth."""
+"""Regroups a results folder for analysis, into one cell for each game, series and depth."""
 
 import math
 from collections import Counter
@@ -53,7 +53,7 @@ class Cell:
     planned: int
     outcomes: Counter[Outcome]
     measures: dict[str, Floats]
-    """By column, for each trial that counts in the statistics. NaN was not measured."""
+    """The values of the trials that count in the statistics, by column. NaN was not measured."""
     found: NDArray[np.bool_]
     crashed: NDArray[np.bool_]
     """Which of those trials ended in another crash."""
@@ -65,7 +65,7 @@ class Cell:
 
     @cached_property
     def samples(self) -> dict[Metric, Sample]:
-        """Only the metrics that at least one trial measured."""
+        """The censored sample of each metric that at least one trial measured."""
         # How long after the cap a target noticed it is jitter, and must not order the timeouts.
         seconds = np.where(self.found, np.minimum(self.measures["seconds"], self.cap), self.cap)
         samples = {Metric.SECONDS: Sample.of(seconds, self.found), Metric.EXECS: self.execs()}
@@ -82,7 +82,7 @@ class Cell:
 
     @property
     def trials(self) -> int:
-        """Those that count in the statistics: neither errors nor skipped ones."""
+        """The number of trials that count in the statistics: all but errors and skipped ones."""
         return sum(count for outcome, count in self.outcomes.items() if outcome.is_measured)
 
     @property
@@ -105,7 +105,7 @@ class Grid:
     manifest: Manifest
     cells: dict[CellKey, Cell]
     cpus: frozenset[str]
-    """The models that ran the trials, which on a cluster are not those in the manifest."""
+    """The processor models that ran the trials, which on a cluster are not in the manifest."""
 
     @property
     def cap(self) -> float:
@@ -133,11 +133,11 @@ class Grid:
         return len({series.engine for series in self.series}) > 1
 
     def name(self, series: Series) -> str:
-        """Its label, with its engine if the experiment has several."""
+        """Returns a series' label, with its engine if the experiment has several."""
         return f"{series.label} ({series.engine})" if self._has_several_engines else series.label
 
     def samples(self, game: str, metric: Metric) -> dict[Series, dict[int, Sample]]:
-        """By series and depth, leaving out whatever has no measurement."""
+        """Returns a game's samples by series and depth, leaving out those with no measurement."""
         listed = {
             series: {d: cell.samples[metric] for d, cell in cells.items() if metric in cell.samples}
             for series, cells in self.games.get(game, {}).items()

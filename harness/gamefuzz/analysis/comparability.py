@@ -1,4 +1,4 @@
-"""What, other than the code under test, differs between two runs."""
+"""Says what differs between two runs, other than the code under test."""
 
 from collections.abc import Container, Sequence
 
@@ -34,7 +34,7 @@ def _setup(grid: Grid) -> dict[str, str]:
 
 
 def setup_differences(old: Grid, new: Grid) -> list[str]:
-    """Machines, caps, flags and tools that differ, one sentence each."""
+    """Returns a sentence for each machine, limit, flag or tool that differs."""
     before, after = _setup(old), _setup(new)
     return [
         f"the {name} differs: {before[name]} before, {value} now"
@@ -50,7 +50,7 @@ def _named(keys: Sequence[CellKey], grid: Grid) -> str:
 
 
 def coverage_gaps(old: Grid, new: Grid, flagged: Container[Series]) -> list[str]:
-    """The cells that the gate could not judge. Series already `flagged` need no second notice."""
+    """Names the cells that the regression gate could not judge, apart from `flagged` series."""
     before, after = ({k: c for k, c in grid.cells.items() if c.trials} for grid in (old, new))
     silent = [
         key

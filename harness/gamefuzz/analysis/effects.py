@@ -40,7 +40,7 @@ def geometric_mean(values: Sequence[float]) -> float:
 
 
 def bound_of_ratio(*, numerator_censored: bool, denominator_censored: bool) -> Bound | None:
-    """What is known of a ratio whose censored sides are lower bounds: of two, nothing."""
+    """Says which kind of bound a ratio is. With both sides censored it is none, so None."""
     if numerator_censored:
         return None if denominator_censored else Bound.AT_LEAST
     return Bound.AT_MOST if denominator_censored else Bound.EXACT

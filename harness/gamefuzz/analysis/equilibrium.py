@@ -1,17 +1,24 @@
-"""The zero-sum game of a fuzzer, which picks a row, against Nature, which picks a column."""
+"""Solves the zero-sum game of a fuzzer, which picks a row, against Nature, which picks a column.
 
-from collections.abc import Iterator
+Where the payoffs come from repeated trials, resampling them shows how stable the solution is.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linprog
 
-from gamefuzz.analysis.survival import Floats
+from gamefuzz.analysis.survival import Floats, percentile_interval, seeded
 from gamefuzz.errors import InputError
 
 _TOLERANCE = 1e-7
 """What either side may still gain by deviating, as a share of the payoffs in play."""
 _FEASIBILITY = 1e-10
+RESAMPLES = 200
+_USED = 1e-6
+"""The least share at which a strategy counts as part of a mix."""
+_LISTED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +45,49 @@ class Equilibrium:
         return self.value - self.best_single_value
 
 
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    """The trials from which a payoff table is worked out."""
+
+    strategies: tuple[str, ...]
+    targets: tuple[str, ...]
+    cells: Mapping[tuple[str, str], Floats]
+    """By strategy and target: a row for each trial, and a column for each quantity measured."""
+    payoff: Callable[[Floats], Floats]
+    """From each quantity's mean, by strategy, target and quantity, to payoffs of at least 0."""
+    meaning: str
+    """What the payoff is, in a sentence."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stability:
+    """The game solved again for each resample of the trials. Intervals hold the central 95%."""
+
+    resamples: int
+    value: tuple[float, float]
+    guarantee: tuple[float, float]
+    """The worst payoff of the mix that is reported, were the resample the truth."""
+    shares: dict[str, tuple[float, float]]
+    used: dict[str, float]
+    """The fraction of resamples whose mix holds the strategy."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    table: PayoffTable
+    """The table as it was solved, with measured columns scaled and without the dropped ones."""
+    equilibrium: Equilibrium
+    meaning: str
+    stability: Stability | None = None
+    dropped: tuple[str, ...] = ()
+    """The targets in which no strategy found anything."""
+    notes: tuple[str, ...] = ()
+
+
 def solve(table: PayoffTable) -> Equilibrium:
-    """Where several mixes are equally good it gives one, a single strategy if that will do."""
-    fuzzer, nature = optimal_mixes(table.payoffs)
+    """Returns one of the best mixes, which is a single strategy if that will do."""
+    fuzzer, nature = _optimal_mixes(table.payoffs)
     worst = table.payoffs.min(axis=1)
     return Equilibrium(
         value=max(float((fuzzer @ table.payoffs).min()), float(worst.max())),
@@ -51,8 +98,8 @@ def solve(table: PayoffTable) -> Equilibrium:
     )
 
 
-def optimal_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
-    """The fuzzer's and Nature's. No answer is given before it is checked against the table."""
+def _optimal_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
+    """Returns the fuzzer's mix and Nature's, once they are checked against the table."""
     for fuzzer, nature in _candidates(payoffs):
         sure, conceded = (fuzzer @ payoffs).min(), (payoffs @ nature).max()
         in_play = max(float(fuzzer @ np.abs(payoffs) @ nature), _typical(payoffs))
@@ -65,7 +112,7 @@ def optimal_mixes(payoffs: Floats) -> tuple[Floats, Floats]:
 
 
 def _safest(payoffs: Floats) -> int:
-    """Among rows with the same worst case, the best on average, so never a dominated one."""
+    """Returns the row with the best worst case. Of several, it takes the best on average."""
     return int(np.lexsort((-(payoffs / payoffs.shape[1]).sum(axis=1), -payoffs.min(axis=1)))[0])
 
 
@@ -112,3 +159,83 @@ def _linear_program(payoffs: Floats) -> tuple[Floats, Floats] | None:
 def _probabilities(weights: Floats) -> Floats:
     kept = np.where(weights > 1e-15, weights, 0.0)
     return np.asarray(kept / kept.sum())
+
+
+def scaled(payoffs: Floats) -> Floats:
+    """Divides each column by its best entry. A column of zeros stays as it is."""
+    best = payoffs.max(axis=0)
+    return np.asarray(payoffs / np.where(best > 0, best, 1))
+
+
+def payoffs_of(measured: Measurements) -> Floats:
+    """Returns the payoffs of the mean trials, before scaling."""
+    return measured.payoff(_by_cell(measured, lambda trials: trials.mean(axis=0)))
+
+
+def scaled_table(measured: Measurements) -> PayoffTable | None:
+    """Returns the scaled payoffs of the targets with any find, or None if there are none."""
+    payoffs = payoffs_of(measured) if measured.cells else np.zeros((1, 0))
+    if not payoffs.any():
+        return None
+    kept = payoffs.max(axis=0) > 0
+    targets = tuple(name for name, keep in zip(measured.targets, kept, strict=True) if keep)
+    return PayoffTable(measured.strategies, targets, scaled(payoffs[:, kept]))
+
+
+def solve_measured(measured: Measurements) -> Solution | None:
+    table = scaled_table(measured)
+    if table is None:
+        return None
+    equilibrium = solve(table)
+    dropped = tuple(name for name in measured.targets if name not in table.targets)
+    repeated = any(np.ptp(trials, axis=0).any() for trials in measured.cells.values())
+    stability = _stability(measured, equilibrium) if repeated else None
+    notes = measured.notes
+    if stability is None:
+        notes += ("No cell has trials that differ, so nothing is known of the mix's stability.",)
+    return Solution(table, equilibrium, measured.meaning, stability, dropped, notes)
+
+
+def _by_cell(measured: Measurements, summary: Callable[[Floats], Floats]) -> Floats:
+    return np.array(
+        [
+            [summary(measured.cells[strategy, target]) for target in measured.targets]
+            for strategy in measured.strategies
+        ]
+    )
+
+
+def _stability(measured: Measurements, equilibrium: Equilibrium) -> Stability:
+    random = seeded(*measured.cells.values())
+
+    def resampled(trials: Floats) -> Floats:
+        drawn = random.integers(len(trials), size=(RESAMPLES, len(trials)))
+        return np.asarray(trials[drawn].mean(axis=1))
+
+    reported = np.array(list(equilibrium.fuzzer.values()))
+    mixes, values, guarantees = [], [], []
+    for means in np.moveaxis(_by_cell(measured, resampled), 2, 0):
+        payoffs = measured.payoff(means)
+        if payoffs.any():
+            payoffs = scaled(payoffs[:, payoffs.max(axis=0) > 0])
+            mixes.append(_optimal_mixes(payoffs)[0])
+            values.append((mixes[-1] @ payoffs).min())
+            guarantees.append((reported @ payoffs).min())
+    shares = list(zip(measured.strategies, np.array(mixes).T, strict=True))
+    return Stability(
+        resamples=len(mixes),
+        value=percentile_interval(np.array(values)),
+        guarantee=percentile_interval(np.array(guarantees)),
+        shares={name: percentile_interval(share) for name, share in shares},
+        used={name: float((share >= _USED).mean()) for name, share in shares},
+    )
+
+
+def target_name(game: str, depth: int) -> str:
+    return f"{game} {depth}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """Lists the first few names, and counts the rest."""
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more

@@ -1,4 +1,4 @@
-"""What each cell says on its own: found fraction, median and restricted mean."""
+"""Estimates each cell's found fraction, median and restricted mean, and a variant's speed."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -15,14 +15,14 @@ from gamefuzz.analysis.survival import ALPHA, Estimate, median, restricted_mean,
 class CellEstimate:
     median: Estimate
     mean: Estimate
-    """Restricted to `horizon`."""
+    """The mean, restricted to `horizon`."""
     horizon: float
     capped: bool
     """Whether the mean understates the true one: some trial had no find by the horizon."""
 
 
 def found_fraction(finds: int, trials: int) -> Estimate:
-    """With Clopper and Pearson's interval, since a bootstrap of ten finds in ten has no width."""
+    """Uses Clopper and Pearson's interval, since a bootstrap of ten finds in ten has no width."""
     low = betaincinv(finds, trials - finds + 1, ALPHA / 2) if finds else 0.0
     high = betaincinv(finds + 1, trials - finds, 1 - ALPHA / 2) if finds < trials else 1.0
     return Estimate(finds / trials, low=float(low), high=float(high))
@@ -64,7 +64,7 @@ def deepest_found(cells: Mapping[int, Cell], within: float | None = None) -> int
 
 @dataclass(frozen=True)
 class Efficiency:
-    """Totals over totals, so a long trial weighs more. NaN was not measured."""
+    """Speed and waste as ratios of totals, so a long trial weighs more. NaN was not measured."""
 
     execs_per_second: float
     moves_per_second: float

@@ -1,4 +1,4 @@
-"""Many runs in time order: one level for each game and series, and where it changed."""
+"""Puts many runs in time order, and finds where the results of each game and series changed."""
 
 import math
 from collections import Counter
@@ -40,7 +40,7 @@ def history(grids: Sequence[tuple[str, Grid]], threshold: float) -> list[Run]:
 
 
 def sample_of(cell: Cell | None, measure: Measure) -> Sample | None:
-    """None if the cell has no such measurement."""
+    """Returns a cell's sample of one measure, or None if it has no such measurement."""
     if cell is None:
         return None
     if measure is Measure.EXEC_TIME:

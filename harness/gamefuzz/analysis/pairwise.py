@@ -1,4 +1,4 @@
-"""Every pair of series on one game, and the ranking that the pairs imply."""
+"""Tests every pair of series on one game, and ranks the series by those tests."""
 
 import itertools
 import statistics
@@ -26,8 +26,8 @@ class Evidence(StrEnum):
 
 
 @dataclass(frozen=True)
-class Duel:
-    """Two series over the depths that both ran. The log-rank statistic favours `ahead`."""
+class PairTest:
+    """A log-rank test of two series over the depths that both ran. It favours `ahead`."""
 
     ahead: Series
     behind: Series
@@ -56,8 +56,8 @@ def _evidence(pairs: Sequence[Pair], adjusted_p: float, hopeless: bool) -> Evide
     return Evidence.TOO_SMALL if hopeless else Evidence.NOT_SIGNIFICANT
 
 
-def duels(samples: Mapping[Series, Mapping[int, Sample]]) -> list[Duel]:
-    """Log-rank tests stratified by depth. The family is every pair that shares a depth."""
+def pair_tests(samples: Mapping[Series, Mapping[int, Sample]]) -> list[PairTest]:
+    """Runs a log-rank test, stratified by depth, on every pair of series that shares a depth."""
     shared = {
         (first, second): {
             d: (s, samples[second][d]) for d, s in samples[first].items() if d in both
@@ -79,7 +79,7 @@ def duels(samples: Mapping[Series, Mapping[int, Sample]]) -> list[Duel]:
             ahead, behind, pairs = behind, ahead, [(second, first) for first, second in pairs]
         ratio, ratio_depths = median_ratio(pairs)
         results.append(
-            Duel(
+            PairTest(
                 ahead=ahead,
                 behind=behind,
                 depths=tuple(by_depth),
@@ -95,16 +95,16 @@ def duels(samples: Mapping[Series, Mapping[int, Sample]]) -> list[Duel]:
     return results
 
 
-def ranking(series: Sequence[Series], family: Sequence[Duel]) -> list[Series]:
-    """Best first: by the number of pairs led, then by summed A12."""
+def ranking(series: Sequence[Series], family: Sequence[PairTest]) -> list[Series]:
+    """Sorts the series best first, by the number of pairs led and then by summed A12."""
     leads = dict.fromkeys(series, 0)
     margin = dict.fromkeys(series, 0.0)
-    for duel in family:
-        leads[duel.ahead] += duel.test.statistic != 0
-        margin[duel.ahead] += duel.a12 - 0.5
-        margin[duel.behind] -= duel.a12 - 0.5
+    for pair in family:
+        leads[pair.ahead] += pair.test.statistic != 0
+        margin[pair.ahead] += pair.a12 - 0.5
+        margin[pair.behind] -= pair.a12 - 0.5
     return sorted(series, key=lambda each: (-leads[each], -margin[each]))
 
 
-def duel_between(family: Sequence[Duel], one: Series, other: Series) -> Duel | None:
-    return next((duel for duel in family if {duel.ahead, duel.behind} == {one, other}), None)
+def find_pair(family: Sequence[PairTest], one: Series, other: Series) -> PairTest | None:
+    return next((pair for pair in family if {pair.ahead, pair.behind} == {one, other}), None)

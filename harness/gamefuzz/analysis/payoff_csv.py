@@ -79,7 +79,11 @@ def _without_titles(cells: pd.DataFrame) -> pd.DataFrame:
     """A title fills one cell, or fewer than the row of names below it."""
     wide = _widths(cells).loc[lambda widths: widths > 1]
     for line, below in zip(wide.index, [*wide.index[1:], None], strict=False):
-        if not below or wide[below] <= wide[line] or any(map(_is_number, cells.loc[below].iloc[1:])):
+        if (
+            not below
+            or wide[below] <= wide[line]
+            or any(map(_is_number, cells.loc[below].iloc[1:]))
+        ):
             return cells.loc[line:]
     raise InputError(_NO_TABLE)
 

@@ -1,4 +1,4 @@
-"""The regression gate: which series got worse or better between two runs, and in what way."""
+"""The regression gate tests which series got worse or better between two runs, and in what way."""
 
 import math
 import os
@@ -35,7 +35,7 @@ _TINY_SECONDS = 1e-9
 
 
 class Measure(StrEnum):
-    """For each of them, a ratio above one is worse."""
+    """A quantity that the gate compares. For each, a ratio above one is worse."""
 
     SECONDS = "time to the bug"
     EXECS = "execs to the bug"
@@ -82,7 +82,7 @@ class Change:
 @dataclass(frozen=True)
 class Comparison:
     changes: tuple[Change, ...]
-    """Every test of the family, flagged or not."""
+    """The result of every test that was run, flagged or not."""
     threshold: float
     warnings: tuple[str, ...] = ()
 

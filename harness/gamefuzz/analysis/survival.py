@@ -57,12 +57,12 @@ class Sample:
         return len(self.values)
 
     def censored_at(self, limit: float) -> "Sample":
-        """What would have been seen had every trial stopped at `limit`."""
+        """Returns what would have been seen had every trial stopped at `limit`."""
         return Sample.of(np.minimum(self.values, limit), self.found & (self.values <= limit))
 
     @property
     def known_until(self) -> float:
-        """Where the survival curve stops being defined: nowhere, if it falls to zero."""
+        """The value at which the survival curve ends. It is infinite if the curve falls to zero."""
         return math.inf if self.found[-1] else float(self.values[-1])
 
     @cached_property

@@ -23,7 +23,7 @@ def command(
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Solve the game of a fuzzer against Nature."""
-    from gamefuzz.analysis.equilibrium_sources import solve_equilibrium
+    from gamefuzz.analysis.payoffs import solve_equilibrium
     from gamefuzz.report.equilibrium_text import as_json, as_text
 
     solution = solve_equilibrium(source, payoff=payoff)

@@ -1,4 +1,4 @@
-"""From a YAML config to a typed experiment."""
+"""Reads a YAML config into a typed experiment."""
 
 from gamefuzz.config.loading import load_experiment, shipped_configs
 

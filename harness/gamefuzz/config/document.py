@@ -152,7 +152,9 @@ def read_text(path: Path, kind: str, most_mb: int) -> str:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > most_mb << 20:
-        raise InputError(f"{path} is over {most_mb} MB, the limit for {kind}; is it the right file?")
+        raise InputError(
+            f"{path} is over {most_mb} MB, the limit for {kind}; is it the right file?"
+        )
     return decode_text(content)
 
 

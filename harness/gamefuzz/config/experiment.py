@@ -25,7 +25,7 @@ class StrategySettings:
     """What `gamefuzz strategies` measures. A run ignores it."""
 
     use: tuple[str, ...] = ()
-    """Empty stands for all of them."""
+    """The names of the strategies. Without any, all of them are measured."""
     messages: int = 1000
     max_moves: int = 200
     mix: tuple[tuple[str, float], ...] = ()
@@ -39,7 +39,7 @@ class GameEntry:
     """Ascending, without repeats."""
     trials: int
     template: Path | None = None
-    """For strategy III."""
+    """The file of message templates that strategy III fills in."""
 
 
 @dataclass(frozen=True)
@@ -86,14 +86,14 @@ class Experiment:
     give_up_after: int | None = None
     strategies: StrategySettings = field(default_factory=StrategySettings)
     notes: tuple[str, ...] = field(default=(), compare=False)
-    """What its author should know about how the config was read."""
+    """Remarks for the config's author on how it was read."""
     profile: Profile = Profile.AS_DESCRIBED
     switches: Switches = ()
     give_up_trials: int | None = None
 
     @property
     def differences(self) -> Differences:
-        """The profile's, as switched for the whole experiment."""
+        """The profile's differences, as switched for the whole experiment."""
         return switched(self.profile.differences, self.switches)
 
     def variant_of(self, entry: VariantEntry) -> Variant:
@@ -112,7 +112,7 @@ class Experiment:
         return {**shared, **options.get(engine, {})}
 
     def cells(self) -> tuple[Cell, ...]:
-        """Each game under each variant that it has an implementation for, and each engine."""
+        """Returns a cell for each engine and each game with each variant that fits it."""
         return tuple(
             Cell(
                 game=played.game,

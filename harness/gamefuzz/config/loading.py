@@ -1,4 +1,4 @@
-"""Finding a config, and saying where it is wrong."""
+"""Finds and loads a config, and says on which line it is wrong."""
 
 import os
 from pathlib import Path
@@ -25,7 +25,7 @@ def shipped_configs() -> dict[str, Path]:
 
 
 def find_config(config: str | os.PathLike[str]) -> Path:
-    """A file, or else the shipped config of that name."""
+    """Returns the file at this path, or else the shipped config of that name."""
     path = Path(config)
     if path.exists() and not path.is_dir():
         return path

@@ -21,7 +21,7 @@ def at(document: Document, *place: str | int) -> Iterator[None]:
 
 
 def locate(text: str, document: Document, kind: str, exists: Callable[[Path], bool]) -> Path:
-    """Also tries the path as Windows writes it, and with its accents as macOS stores them."""
+    """Finds a path relative to the config, also with Windows's slashes or macOS's accents."""
     folder = document.path.absolute().parent
     slashed = text.replace("\\", "/")
     for spelling in (text, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))):

@@ -1,4 +1,4 @@
-"""Finding things by name, whatever its case and separators, and checking new names."""
+"""Finds things by name, whatever its case and separators, and checks new names."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 
 
 def fold(name: str) -> str:
-    """What `RLC_Full`, `rlc full` and `rlc-full` have in common."""
+    """Drops case and separators, so that `RLC_Full`, `rlc full` and `rlc-full` are equal."""
     return re.sub(r"[\s_\u2010-\u2015-]", "", unicodedata.normalize("NFC", name)).casefold()
 
 
@@ -41,7 +41,7 @@ def find_variant(name: str) -> Variant:
 
 
 def find_game(name: str) -> Game:
-    """A shipped game."""
+    """Returns the shipped game of this name."""
     return look_up("game", name, shipped_games())
 
 
@@ -65,13 +65,13 @@ def find_strategy(name: str) -> str:
 
 
 def nearest_safe_name(text: str) -> str:
-    """The text with whatever `safe_name` refuses replaced or dropped. May be empty."""
+    """Replaces or drops whatever `safe_name` would refuse. The result may be empty."""
     plain = re.sub(r"[^\w.+-]+", "-", unicodedata.normalize("NFC", text))
     return plain.lstrip(".+-")[:MAX_NAME_LENGTH].rstrip(".-")
 
 
 def safe_name(text: str) -> str:
-    """A name that is harmless as a file name, a shell word and a spreadsheet cell."""
+    """Refuses a name unless it is harmless as a file name, a shell word and a spreadsheet cell."""
     name = unicodedata.normalize("NFC", text.strip())
     nearest = nearest_safe_name(name)
     if not name or name != nearest:

@@ -32,7 +32,7 @@ def read_options(section: OptionsSection, document: Document, place: Place) -> E
 
 
 def _name(engine: Engine, key: str) -> str:
-    """The name of an option, which may be written with its dash. A single letter keeps its case."""
+    """Looks up an option, which may be written with its dash. A single letter keeps its case."""
     bare = key.strip().lstrip("-")
     if (exact := engine.aliases.get(bare, bare)) in engine.options:
         return exact

@@ -1,4 +1,4 @@
-"""From a config as written to an experiment: names, paths, and checks across keys."""
+"""Turns a config into an experiment: looks up its names and paths, and checks across keys."""
 
 import os
 from collections.abc import Iterator, Mapping

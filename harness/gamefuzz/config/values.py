@@ -1,4 +1,4 @@
-"""Numbers, durations and sizes as people type them. An ambiguous one is refused, not guessed."""
+"""Reads numbers, durations and sizes as people type them, and refuses an ambiguous one."""
 
 import math
 import re
@@ -25,12 +25,12 @@ MEMORY_RANGE_MB = (64, 1024 * 1024)
 
 
 def quoted(text: str) -> str:
-    """Typed text as a message shows it: short, and with no control character."""
+    """Quotes a user's text for a message, cut short and with its control characters escaped."""
     return repr(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}...")
 
 
 def _tidy(text: str) -> str:
-    """Lower case, without padding or a plus sign, if it can be read only one way."""
+    """Returns a number's text in lower case, without padding or a plus sign."""
     tidy = text.strip().lower().removeprefix("+")
     if len(tidy) > _LONGEST:
         raise InputError(f"{quoted(text)} is too long to be a number")
@@ -62,7 +62,7 @@ def parse_integer(text: str, low: int, high: int) -> int:
 
 
 def parse_weight(text: str) -> float:
-    """A number that is not negative, with a decimal point or a decimal comma."""
+    """Reads a number that is not negative, with a decimal point or a decimal comma."""
     tidy = _tidy(text)
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", tidy):
         raise InputError(f"{quoted(text)} is ambiguous; write it without the comma")
@@ -83,7 +83,7 @@ def parse_switch(text: str) -> bool:
 
 
 def _quantities(tidy: str) -> list[tuple[Decimal, str]]:
-    """Each number with its unit, or nothing if any of the text is something else."""
+    """Returns each number with its unit, or nothing if any of the text is something else."""
     found, position = [], 0
     while match := _QUANTITY.match(tidy, position):
         found.append((Decimal(match[1]), match[2]))
@@ -92,7 +92,7 @@ def _quantities(tidy: str) -> list[tuple[Decimal, str]]:
 
 
 def parse_duration(text: str) -> float:
-    """Seconds, from `150`, `150 s`, `2.5m`, `2m30s` or `500ms`."""
+    """Reads `150`, `150 s`, `2.5m`, `2m30s` or `500ms` as seconds."""
     tidy = _tidy(text)
     if ":" in tidy:
         raise InputError(f"{quoted(text)} is ambiguous; give units, such as 2m30s or 2h30m")

@@ -1,40 +1,42 @@
-"""The report's opening: who wins on each game, by how much and how surely."""
+"""Words the report's opening: who wins on each game, by how much and how surely."""
 
 from gamefuzz.analysis.cells import Grid, Metric, Series
-from gamefuzz.analysis.pairwise import Duel, Evidence, duel_between, ranking
+from gamefuzz.analysis.pairwise import Evidence, PairTest, find_pair, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.report.page import Card
 from gamefuzz.report.wording import TIMES, bounded, counted, interval, listed, number, p_value
 from gamefuzz.storage.rows import Outcome
 
 
-def duel_grounds(grid: Grid, duel: Duel, metric: Metric) -> str:
-    """How far and how surely one series is ahead of another, as a sentence without a full stop."""
-    ahead, behind = grid.name(duel.ahead), grid.name(duel.behind)
-    if duel.evidence is Evidence.NO_FINDS:
+def lead_text(grid: Grid, pair: PairTest, metric: Metric) -> str:
+    """Says how far and how surely one series is ahead of another, without a full stop."""
+    ahead, behind = grid.name(pair.ahead), grid.name(pair.behind)
+    if pair.evidence is Evidence.NO_FINDS:
         return f"Neither {ahead} nor {behind} found the bug"
-    doubt = "" if duel.significant else f", {duel.evidence}"
-    surely = f"A12 {number(duel.a12)}, {p_value(duel.adjusted_p)}{doubt}"
-    if duel.ratio is None:
+    doubt = "" if pair.significant else f", {pair.evidence}"
+    surely = f"A12 {number(pair.a12)}, {p_value(pair.adjusted_p)}{doubt}"
+    if pair.ratio is None:
         return f"{ahead} against {behind}: {surely}; too many trials were capped to give a ratio"
-    factor = f"{bounded(duel.ratio.value, duel.ratio.bound)}{TIMES} {interval(duel.ratio)}".strip()
+    factor = f"{bounded(pair.ratio.value, pair.ratio.bound)}{TIMES} {interval(pair.ratio)}".strip()
     what = "time" if metric is Metric.SECONDS else "execs"
-    partly = duel.ratio_depths < len(duel.depths)
-    where = f" at {duel.ratio_depths} of {len(duel.depths)} depths" if partly else ""
+    partly = pair.ratio_depths < len(pair.depths)
+    where = f" at {pair.ratio_depths} of {len(pair.depths)} depths" if partly else ""
     return f"{behind} needs {factor} the median {what} of {ahead}{where} ({surely})"
 
 
-def _standing(study: Study, game: str, metric: Metric) -> tuple[Series, list[Series], list[Duel]]:
-    """The leader, the series that it does not significantly beat, and the duels to quote."""
+def _standing(
+    study: Study, game: str, metric: Metric
+) -> tuple[Series, list[Series], list[PairTest]]:
+    """The leader, the series that it does not significantly beat, and the tests to quote."""
     family = study.family(game, metric)
     leader, *others = ranking(list(study.grid.samples(game, metric)), family)
-    own = [duel for duel in family if leader in (duel.ahead, duel.behind)]
-    met = {other: duel_between(own, leader, other) for other in others}
+    own = [pair for pair in family if leader in (pair.ahead, pair.behind)]
+    met = {other: find_pair(own, leader, other) for other in others}
     unbeaten = [
-        o for o, duel in met.items() if not (duel and duel.significant and duel.behind == o)
+        o for o, pair in met.items() if not (pair and pair.significant and pair.behind == o)
     ]
     quoted = dict.fromkeys(others[:1] + unbeaten[:1])
-    return leader, unbeaten, [duel for other in quoted if (duel := met[other])]
+    return leader, unbeaten, [pair for other in quoted if (pair := met[other])]
 
 
 def _fewest_execs(study: Study, game: str) -> list[str]:
@@ -66,7 +68,7 @@ def answer(study: Study, game: str) -> Card:
     if len(timed) < 2:
         return Card(game, "There is no second variant to compare with.", [tally, *notes])
     leader, unbeaten, quoted = _standing(study, game, Metric.SECONDS)
-    grounds = [f"{duel_grounds(grid, duel, Metric.SECONDS)}." for duel in quoted]
+    grounds = [f"{lead_text(grid, pair, Metric.SECONDS)}." for pair in quoted]
     if unbeaten:
         statement = "No clear winner."
         rivals = listed([grid.name(series) for series in unbeaten])

@@ -1,4 +1,4 @@
-"""The regression gate's findings in words."""
+"""Words the results of the regression gate."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def cause_of(change: Change) -> str:
     return worse if change.ratio > 1 else better
 
 
-def worth_telling(changes: Sequence[Change]) -> list[Change]:
+def distinct_changes(changes: Sequence[Change]) -> list[Change]:
     """The flagged changes, without those that only repeat another.
 
     A series' own change stands for those of its games, unless a single game shows it. Lost or
@@ -94,7 +94,7 @@ def _ratio_table(comparison: Comparison) -> list[str]:
 
 
 def comparison_text(comparison: Comparison) -> str:
-    changes = sorted(worth_telling(comparison.changes), key=lambda change: change.is_regression)
+    changes = sorted(distinct_changes(comparison.changes), key=lambda change: change.is_regression)
     lines = [f"{'REGRESSION' if c.is_regression else 'Improved'}: {describe(c)}" for c in changes]
     rule = (
         f"significant after Holm's correction over {counted(len(comparison.changes), 'test')} "

@@ -1,4 +1,4 @@
-"""The history of many runs as one static page."""
+"""Writes the history of many runs as one static page."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from gamefuzz.analysis.regression import check_threshold, share_trials
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
 from gamefuzz.report.benchmark_json import benchmark_entries
-from gamefuzz.report.changes import cause_of, describe, scope_name, size_of, worth_telling
+from gamefuzz.report.changes import cause_of, describe, distinct_changes, scope_name, size_of
 from gamefuzz.report.figures import figure_style
 from gamefuzz.report.history_figures import MEASURES, history_figure
 from gamefuzz.report.page import (
@@ -43,7 +43,7 @@ def runs_in(folder: Path) -> list[Path]:
 
 def _latest(runs: Sequence[Run]) -> Section:
     *earlier, run = runs
-    changes = worth_telling(run.changes)
+    changes = distinct_changes(run.changes)
     if any(change.is_regression for change in changes):
         statement = "Regression."
     elif any(share_trials(before.grid, run.grid) for before in earlier):
@@ -78,7 +78,7 @@ def _change_points(runs: Sequence[Run], threshold: float) -> Section:
     rows: list[list[Entry]] = [
         [run.name, scope_name(change.scope), cause_of(change), size_of(change), change.adjusted_p]
         for run in reversed(runs)
-        for change in worth_telling(run.changes)
+        for change in distinct_changes(run.changes)
     ]
     caption = f"Each change from the run before that is {rule}, newest first."
     table = Table("change-points", caption, ["run", "where", "what", "size", "Holm p"], rows)

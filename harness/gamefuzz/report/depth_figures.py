@@ -1,4 +1,4 @@
-"""Time and execs by bug depth, allowing for censoring, and survival curves."""
+"""Draws time and execs by bug depth, allowing for censoring, and the survival curves."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -59,7 +59,7 @@ class GamePictures:
 
 
 def curves_of(study: Study) -> list[Curves]:
-    """One for each game."""
+    """Collects the data of each game's figures."""
     grid = study.grid
     styles, names = series_styles(variants_of(grid)), {it: grid.name(it) for it in grid.series}
     return [

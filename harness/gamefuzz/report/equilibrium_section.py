@@ -1,7 +1,7 @@
-"""An equilibrium on a page, and the experiment report's section about its own."""
+"""Shows an equilibrium as cards and tables, and makes the section on splitting the time."""
 
-from gamefuzz.analysis.payoff_experiment import find_rates
-from gamefuzz.analysis.payoff_measured import Solution, solve_measured
+from gamefuzz.analysis.equilibrium import Solution, solve_measured
+from gamefuzz.analysis.payoffs import find_rates
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Estimate
 from gamefuzz.report.equilibrium_text import findings, mix_text, remarks
@@ -43,7 +43,7 @@ def _payoff_table(solution: Solution) -> Table:
 
 
 def equilibrium_section(study: Study) -> Section | None:
-    """None where there is nothing to choose between, or nothing was found."""
+    """Returns None if the experiment has only one series, or found nothing."""
     solution = solve_measured(find_rates(study.grid)) if len(study.grid.series) > 1 else None
     if solution is None:
         return None

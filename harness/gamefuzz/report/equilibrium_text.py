@@ -1,17 +1,16 @@
-"""An equilibrium in words, and as JSON."""
+"""Writes an equilibrium in words, and as JSON."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from gamefuzz.analysis.payoff_experiment import some_of
-from gamefuzz.analysis.payoff_measured import Solution
+from gamefuzz.analysis.equilibrium import Solution, some_of
 
 JSON_FORMAT = 1
 
 
 def figure(value: float) -> str:
-    """Four significant digits."""
+    """Writes a number to four significant digits."""
     return f"{value + 0.0:.4g}"
 
 
@@ -27,7 +26,7 @@ def mix_text(mix: Mapping[str, float]) -> str:
 
 
 def findings(solution: Solution) -> list[str]:
-    """The value, the gain and their stability, a sentence each."""
+    """Returns a sentence each on the value, the gain and their stability."""
     found = solution.equilibrium
     lines = [
         f"Value: {figure(found.value)}, whatever the target.",

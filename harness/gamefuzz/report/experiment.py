@@ -1,4 +1,4 @@
-"""An experiment's report, section by section."""
+"""Puts an experiment's report together from its sections, and writes it."""
 
 import os
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from gamefuzz.analysis.study import Study
 from gamefuzz.execution.timeouts import timeout_lines
 from gamefuzz.report import result_tables
 from gamefuzz.report.answer import answer
-from gamefuzz.report.claims_section import claims_section
 from gamefuzz.report.depth_figures import GamePictures, draw_games
 from gamefuzz.report.equilibrium_section import equilibrium_section
 from gamefuzz.report.figures import figure_style
@@ -26,7 +25,8 @@ from gamefuzz.report.page import (
 )
 from gamefuzz.report.provenance import limits_section, moment, provenance_section
 from gamefuzz.report.strategies import write_strategies_report
-from gamefuzz.report.thesis_section import thesis_section
+from gamefuzz.report.thesis.claims import claims_section
+from gamefuzz.report.thesis.figures import thesis_section
 from gamefuzz.report.wording import counted, file_stem
 from gamefuzz.storage.campaigns import holds_campaigns
 from gamefuzz.storage.reader import load_results

@@ -21,7 +21,7 @@ from PIL import Image
 from gamefuzz.report.wording import number
 
 COLUMN_WIDTH = 3.33
-"""Inches: one column of a two-column paper."""
+"""The width in inches of one column of a two-column paper."""
 TEXT_WIDTH = 7.0
 GREY = "#666666"
 LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": (0, (1, 2))}
@@ -95,7 +95,7 @@ def shortened(name: str, length: int = 44) -> str:
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """Puts it under the panels, and makes the figure taller to hold it."""
+    """Puts a legend under the panels, and makes the figure taller to hold it."""
     labels = [shortened(label) for _, label in entries]
     room = figure.get_figwidth() * _LEGEND_CHARACTERS_PER_INCH
     columns = max(1, min(len(labels), int(room / (max(map(len, labels)) + 9))))
@@ -122,7 +122,7 @@ def _tick(value: float, _: int) -> str:
 
 
 def label_log_axis(axis: Axis) -> None:
-    """Plain numbers, once the data is drawn. Minor ticks would double the time to draw."""
+    """Labels a drawn axis with plain numbers. Minor ticks would double the time to draw."""
     low, high = axis.get_view_interval()
     steps = (1,) if high > 300 * low else (1, 3) if high > 30 * low else (1, 2, 5)
     axis.set_major_locator(LogLocator(subs=steps, numticks=10))
@@ -131,7 +131,7 @@ def label_log_axis(axis: Axis) -> None:
 
 
 def use_log_scale(*sharing: Axes) -> None:
-    """For the y axis of drawn panels. Matplotlib's own limits fail when all values are equal."""
+    """Gives drawn panels a log y axis. Matplotlib's own limits fail when all values are equal."""
     high = max(axes.dataLim.y1 for axes in sharing)
     if high > 0:
         low = min(axes.dataLim.minposy for axes in sharing)
@@ -142,7 +142,7 @@ def use_log_scale(*sharing: Axes) -> None:
 
 
 def _png(figure: Figure) -> bytes:
-    """With a palette, which takes a third of the space: a page embeds a dozen of these."""
+    """Encodes a figure with a palette, which takes a third of the space on a page of many."""
     pixels, png = io.BytesIO(), io.BytesIO()
     figure.savefig(pixels, format="tiff", dpi=_DPI)
     image = Image.open(pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
@@ -153,7 +153,7 @@ def _png(figure: Figure) -> bytes:
 
 
 def picture(figure: Figure, name: str, caption: str) -> Picture:
-    """The same figure gives the same bytes: neither file holds a date."""
+    """Renders a figure as PNG and PDF. Neither holds a date, so the bytes repeat."""
     # Laid out once here, or saving would draw each format twice.
     if engine := figure.get_layout_engine():
         engine.execute(figure)

@@ -1,4 +1,4 @@
-"""One measure of one game from run to run, with its change points."""
+"""Draws one measure of one game from run to run, with its change points."""
 
 from collections.abc import Sequence
 from datetime import UTC
@@ -55,7 +55,7 @@ def _label_runs(axes: Axes, runs: Sequence[Run]) -> None:
 
 
 def history_figure(runs: Sequence[Run], game: str, measure: Measure) -> Picture | None:
-    """None if no run measured it."""
+    """Draws a measure's history on a game, or returns None if no run measured it."""
     kind, quantity, scale = _VIEWS[measure]
     variants = {series: name for run in runs for series, name in variants_of(run.grid).items()}
     styles = series_styles(variants)

@@ -1,4 +1,4 @@
-"""Where an experiment's numbers came from, and what they cannot show."""
+"""Makes the sections on where an experiment's numbers came from, and what they cannot show."""
 
 from datetime import UTC, datetime
 from importlib.metadata import version

@@ -86,18 +86,18 @@ def pairwise_table(study: Study, game: str, metric: Metric) -> Table:
     place = {series: position for position, series in enumerate(order)}
     rows: list[list[Entry]] = [
         [
-            grid.name(duel.ahead),
-            grid.name(duel.behind),
-            len(duel.depths),
-            duel.ratio,
-            duel.ratio_depths,
-            None if duel.evidence is Evidence.NO_FINDS else duel.a12,
-            duel.test.p,
-            duel.adjusted_p,
-            duel.test.method.value,
-            duel.evidence.value,
+            grid.name(pair.ahead),
+            grid.name(pair.behind),
+            len(pair.depths),
+            pair.ratio,
+            pair.ratio_depths,
+            None if pair.evidence is Evidence.NO_FINDS else pair.a12,
+            pair.test.p,
+            pair.adjusted_p,
+            pair.test.method.value,
+            pair.evidence.value,
         ]
-        for duel in sorted(family, key=lambda d: (place[d.ahead], place[d.behind]))
+        for pair in sorted(family, key=lambda d: (place[d.ahead], place[d.behind]))
     ]
     columns = ["ahead", "behind", "depths", "median ratio", "ratio depths", "A12", "p", "Holm p"]
     return Table(

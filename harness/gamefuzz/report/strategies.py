@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamefuzz.analysis.payoff_measured import Solution, solve_measured
-from gamefuzz.analysis.payoff_strategies import finished_targets, strategy_payoffs
-from gamefuzz.analysis.taint_payoffs import Payoff
+from gamefuzz.analysis.becker import Payoff
+from gamefuzz.analysis.becker.games import finished_targets, strategy_payoffs
+from gamefuzz.analysis.equilibrium import Solution, solve_measured
 from gamefuzz.errors import InputError
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report import strategy_tables as tables

@@ -6,8 +6,8 @@ from itertools import accumulate
 import numpy as np
 from matplotlib.axes import Axes
 
-from gamefuzz.analysis.payoff_strategies import TWO_PHASE, finished_targets, mix_name
-from gamefuzz.analysis.taint_payoffs import Payoff, running_payoff
+from gamefuzz.analysis.becker import Payoff, running_payoff
+from gamefuzz.analysis.becker.games import TWO_PHASE, finished_targets, mix_name
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report.figures import (
     GREY,

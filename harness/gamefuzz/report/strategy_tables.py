@@ -5,11 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gamefuzz.analysis.payoff_bugs import agreement, messages_to_bug
-from gamefuzz.analysis.payoff_experiment import target_name
-from gamefuzz.analysis.payoff_strategies import final_payoffs, finished_targets
+from gamefuzz.analysis.becker import Payoff
+from gamefuzz.analysis.becker.games import (
+    agreement,
+    final_payoffs,
+    finished_targets,
+    messages_to_bug,
+)
+from gamefuzz.analysis.equilibrium import target_name
 from gamefuzz.analysis.survival import Floats, median, point_median
-from gamefuzz.analysis.taint_payoffs import Payoff
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.report.equilibrium_text import mix_text
 from gamefuzz.report.tables import Entry, Table

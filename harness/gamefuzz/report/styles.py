@@ -29,7 +29,7 @@ class Style:
         return {"color": self.colour, "linestyle": (0, self.dashes) if self.dashes else "-"}
 
     def handle(self, *, marked: bool = True) -> Line2D:
-        """Its sample in a legend."""
+        """Returns the sample of this style for a legend."""
         return Line2D([], [], marker=self.marker if marked else "", **self.line)
 
     def mark(self, axes: Axes, x: ArrayLike, y: ArrayLike, *, hollow: bool) -> None:

@@ -54,7 +54,7 @@ class Table:
 
 
 def shown(entry: Entry) -> tuple[str, str]:
-    """An entry as text, and its interval if it has one."""
+    """Returns an entry as text, and its interval if it has one."""
     if isinstance(entry, Estimate):
         return bounded(entry.value, entry.bound), interval(entry)
     if isinstance(entry, int):

@@ -1,4 +1,4 @@
-"""Numbers and names as a reader sees them."""
+"""Formats numbers and names for a reader."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _SIGNS = {Bound.EXACT: "", Bound.AT_LEAST: "≥ ", Bound.AT_MOST: "≤ "}
 
 
 def number(value: float) -> str:
-    """Three significant digits, without an exponent."""
+    """Writes a number to three significant digits, without an exponent."""
     if math.isnan(value):
         return MISSING
     if math.isinf(value):
@@ -29,7 +29,7 @@ def bounded(value: float, bound: Bound) -> str:
 
 
 def interval(estimate: Estimate) -> str:
-    """Empty if there is none. An end that censoring hides is infinite, or zero."""
+    """Writes an estimate's interval, if it has one. An end hidden by censoring is infinite or 0."""
     if math.isnan(estimate.low):
         return ""
     return f"[{number(estimate.low)}, {number(estimate.high)}]"
@@ -48,6 +48,6 @@ def listed(names: Sequence[str]) -> str:
 
 
 def file_stem(name: str) -> str:
-    """The name itself if it is safe in a path and in LaTeX, else a safe one that stays distinct."""
+    """Makes a name safe in a path and in LaTeX, and keeps it distinct from other names."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:80]
     return name if safe == name else f"{safe}-{zlib.crc32(name.encode()):08x}"

@@ -1,6 +1,6 @@
-"""What would make new trials incomparable with those already in a folder.
+"""Lists the changes that would make new trials incomparable with those already in a folder.
 
-Only measured rows bind: a game that never built can be fixed, and the run resumed.
+Only measured rows count, so a game that never built can be fixed and the run resumed.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping

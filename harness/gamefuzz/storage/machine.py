@@ -1,4 +1,4 @@
-"""The machine that runs an experiment, and what about it may disturb timings."""
+"""Describes the machine that runs an experiment, and what about it may disturb timings."""
 
 import os
 import platform
@@ -41,7 +41,7 @@ def describe_machine(root: Path = _ROOT) -> Machine:
 
 
 def machine_warnings(cores: int, root: Path = _ROOT) -> list[str]:
-    """Call it before any work starts, so that the load is other people's."""
+    """Lists what may disturb timings. Call it before any work, so that the load is not our own."""
     warnings = []
     load = float((_read(root / "proc/loadavg") or "0").split()[0])
     if load > cores / 2:

@@ -1,4 +1,4 @@
-"""The manifest: all that a rerun needs to know. It holds no absolute path."""
+"""Describes manifest.json, which holds all that a rerun needs to know and no absolute path."""
 
 import hashlib
 from datetime import datetime
@@ -64,7 +64,7 @@ class StoredVariant(Stored):
     parts: dict[str, StoredPart] = Field(default_factory=dict)
     """By role: `mutator`, `decoder`, `corpus`, or ENGINE.OPTION for the file of an option."""
     differences: tuple[Difference, ...] = ()
-    """Those that its targets were built and timed with."""
+    """The differences between the profiles that its targets were built and timed with."""
     switches: dict[Difference, bool] | None = None
     """Those that the entry itself switches. Without this key they follow from `differences`."""
     trials: int | None = None
@@ -96,7 +96,7 @@ class StoredConfig(Stored):
     name: str
     profile: Profile = Profile.AS_DESCRIBED
     differences: tuple[Difference, ...] = ()
-    """The profile's, as switched for the whole experiment."""
+    """The profile's differences, as switched for the whole experiment."""
     cap_seconds: float
     seed: int
     sanitizer: Sanitizer
@@ -162,7 +162,7 @@ class StoredTarget(Stored):
     engine: str
     sha256: str
     revision: int = 1
-    """The variant's. Under another, the same input or seed plays other moves."""
+    """The variant's revision. Under another one, the same input or seed plays other moves."""
     commands: tuple[str, ...] = ()
     """How it was built, with placeholders in place of paths."""
     engine_flags: tuple[str, ...] = ()

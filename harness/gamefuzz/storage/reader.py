@@ -1,4 +1,4 @@
-"""A results folder as a pandas DataFrame."""
+"""Reads a results folder into a pandas DataFrame."""
 
 import os
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""An experiment as the manifest describes it, and the copies of its sources and drivers."""
+"""Describes an experiment for the manifest, and keeps copies of its sources, parts and drivers."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping
@@ -42,7 +42,7 @@ def hashes(files: Files) -> dict[str, str]:
 
 
 def as_hashed(files: Files, expected: Mapping[str, str]) -> dict[str, bytes]:
-    """Each file with the line ends that give it its expected hash, if any do.
+    """Returns each file with the line ends that give it its expected hash, if any do.
 
     git converts line ends on checkout, which changes a file's hash and not its meaning.
     """
@@ -64,7 +64,7 @@ class Snapshot:
 
 
 def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -> Snapshot:
-    """A source that differs from its `earlier` self only in its line ends is taken as it was."""
+    """Reads and hashes an experiment's files. Line ends that changed since `earlier` are undone."""
     used = {entry.variant.framework for entry in experiment.variants}
     games, sources = {}, {}
     for played in experiment.games:
@@ -148,7 +148,7 @@ def _describe_variant(
 def keep_described(
     new: StoredConfig, old: StoredConfig, keys: Collection[TrialKey]
 ) -> StoredConfig:
-    """`new`, plus the games and labels that have left the config but still have rows."""
+    """Adds to `new` the games and labels that have left the config but still have rows."""
     games, variants = dict(new.games), dict(new.variants)
     dropped = {"dropped": True}
     for name, label in sorted({key[:2] for key in keys}):

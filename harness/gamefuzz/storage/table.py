@@ -1,4 +1,4 @@
-"""trials.csv: the journal's rows for pandas, R or a spreadsheet. It can always be made again."""
+"""Writes trials.csv, a copy of the journal's rows for pandas, R or a spreadsheet."""
 
 import contextlib
 import csv
@@ -20,7 +20,7 @@ _ROWS_PER_STALE_ROW = 20
 
 
 def _inert(text: str) -> str:
-    """On one line, and never read as a formula by a spreadsheet."""
+    """Puts text on one line, and keeps a spreadsheet from reading it as a formula."""
     text = _CONTROL.sub(" ", text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
@@ -47,7 +47,7 @@ def has_rows(folder: Path) -> bool:
 
 
 class Table:
-    """Follows a journal's rows in linear time.
+    """Keeps trials.csv in step with a journal, in time that is linear in the rows.
 
     A new trial is appended. A row that supersedes another needs the whole file written again,
     which waits until a twentieth of the file is out of date, or until the end of the run.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from gamefuzz.analysis.taint_payoffs import entropy, power
+from gamefuzz.analysis.becker import entropy, power
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.model.limits import Limits
 from gamefuzz.storage.campaigns import CampaignKey

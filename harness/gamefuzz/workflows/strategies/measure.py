@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from gamefuzz.analysis.payoff_strategies import equilibrium_mixes
+from gamefuzz.analysis.becker.games import equilibrium_mixes
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment

@@ -1,4 +1,4 @@
-"""What the thesis (C. Cebeci, 2024) published, and which of our series stand for its variants."""
+"""Reads the thesis's claims and figures, and finds the series that stand for its variants."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -30,7 +30,7 @@ THESIS_GAMES = {
 
 
 class ClaimKind(StrEnum):
-    """Explained in thesis_claims.yaml."""
+    """The forms that a claim can take, which claims.yaml explains."""
 
     BEATS = "beats"
     BEATS_ALWAYS = "beats_always"
@@ -50,7 +50,7 @@ class Claim:
 
 
 def thesis_claims() -> list[Claim]:
-    sections = yaml.safe_load((_FOLDER / "thesis_claims.yaml").read_text(encoding="utf-8"))
+    sections = yaml.safe_load((_FOLDER / "claims.yaml").read_text(encoding="utf-8"))
     return [
         Claim(
             section=number,
@@ -71,7 +71,7 @@ def published_points() -> pd.DataFrame:
 
     The columns are `game`, `variant`, `depth`, `metric`, `value` and `capped`.
     """
-    points = pd.read_csv(_FOLDER / "thesis_figures.csv", comment="#")
+    points = pd.read_csv(_FOLDER / "figures.csv", comment="#")
     return points.assign(metric=points["metric"].str.removeprefix("mean_"))
 
 

@@ -1,9 +1,10 @@
-"""A message's entropy and power, and a campaign's payoff. Every logarithm is to base 2."""
+"""The payoffs that Becker et al. define, and their Table I. Every logarithm is to base 2."""
 
 import math
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import accumulate
+from pathlib import Path
 
 
 class Payoff(StrEnum):
@@ -12,8 +13,11 @@ class Payoff(StrEnum):
     COMBINED = "combined"
 
 
+PAPER_TABLES = {f"becker-{it}": Path(__file__).with_name(f"{it}.csv") for it in Payoff}
+
+
 def entropy(counts: Sequence[int]) -> float:
-    """In bits. `counts` holds the number of distinct values at each backtrace reached."""
+    """Returns a message's entropy in bits, given its distinct values at each backtrace reached."""
     total = sum(counts)
     # An exact sum, so that the order in which backtraces were reached cannot matter.
     return math.fsum(count / total * math.log2(total / count) for count in counts)
@@ -24,7 +28,7 @@ def power(counts: Sequence[int]) -> float:
 
 
 def running_payoff(scores: Sequence[float]) -> list[float]:
-    """The best score so far over log t, after each message t from the second on."""
+    """Returns the best score so far over log t, after each message t from the second on."""
     best = list(accumulate(scores, max))
     return [best[t - 1] / math.log2(t) for t in range(2, len(scores) + 1)]
 

@@ -1,4 +1,4 @@
-"""An experiment measured as the thesis measured its own, and how near the two come."""
+"""Averages an experiment as the thesis averaged its own, and measures how well the two agree."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamefuzz.analysis.cells import Grid, Metric
-from gamefuzz.analysis.thesis import (
+from gamefuzz.analysis.thesis.published import (
     THESIS_CAP_SECONDS,
     THESIS_GAMES,
     published_points,

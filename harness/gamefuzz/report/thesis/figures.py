@@ -7,7 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from gamefuzz.analysis.agreement import (
+from gamefuzz.analysis.cells import Grid, Metric
+from gamefuzz.analysis.study import Study
+from gamefuzz.analysis.thesis.agreement import (
     AGREEMENT_FACTOR,
     PlainMean,
     SharedPoint,
@@ -15,9 +17,7 @@ from gamefuzz.analysis.agreement import (
     shared_points,
     uncapped_execs,
 )
-from gamefuzz.analysis.cells import Grid, Metric
-from gamefuzz.analysis.study import Study
-from gamefuzz.analysis.thesis import (
+from gamefuzz.analysis.thesis.published import (
     THESIS_CAP_SECONDS,
     THESIS_GAMES,
     published_points,
@@ -144,7 +144,7 @@ def share_table(points: Sequence[SharedPoint]) -> Table:
 
 
 def thesis_section(study: Study) -> Section | None:
-    """None if the experiment shares no game and variant with the thesis."""
+    """Returns None if the experiment shares no game and variant with the thesis."""
     grid, means = study.grid, plain_means(study.grid)
     if not means:
         return None

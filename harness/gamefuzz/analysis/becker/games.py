@@ -1,19 +1,27 @@
-"""The strategies' campaigns as the paper's three games, and the mixes that solve them."""
+"""Makes the three games of Becker et al. from campaigns, and compares payoffs with bugs found."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from scipy.stats import spearmanr
 
-from gamefuzz.analysis.equilibrium import solve
-from gamefuzz.analysis.payoff_experiment import some_of, target_name
-from gamefuzz.analysis.payoff_measured import Measurements, scaled, scaled_table
-from gamefuzz.analysis.survival import Floats
-from gamefuzz.analysis.taint_payoffs import Payoff, final_payoff
+from gamefuzz.analysis.becker import Payoff, final_payoff
+from gamefuzz.analysis.equilibrium import (
+    Measurements,
+    payoffs_of,
+    scaled,
+    scaled_table,
+    solve,
+    some_of,
+    target_name,
+)
+from gamefuzz.analysis.survival import Floats, Sample, point_restricted_mean
 from gamefuzz.storage.campaigns import CampaignRow, Campaigns, Phases
 
 TWO_PHASE = "two-phase"
 _DIGITS = 6
+_FEWEST_STRATEGIES = 3
 _MEANINGS = {
     Payoff.ENTROPY: "a campaign's highest entropy over log2 of its messages",
     Payoff.POWER: "a campaign's highest power over log2 of its messages",
@@ -26,7 +34,7 @@ def mix_name(kind: Payoff) -> str:
 
 
 def final_payoffs(rows: Sequence[CampaignRow]) -> Floats:
-    """A row for each campaign: its entropy payoff and its power payoff."""
+    """Returns a row for each campaign, with its entropy payoff and its power payoff."""
     return np.array([[final_payoff(row.entropy), final_payoff(row.power)] for row in rows])
 
 
@@ -37,7 +45,7 @@ def _payoff(kind: Payoff, means: Floats) -> Floats:
 
 
 def finished_targets(campaigns: Campaigns) -> list[tuple[str, int]]:
-    """Those on which every pure strategy has a campaign."""
+    """Returns the games and depths on which every pure strategy has a campaign."""
     strategies = campaigns.manifest.strategies
     return [t for t in campaigns.targets if all(campaigns.trials(t, each) for each in strategies)]
 
@@ -62,7 +70,7 @@ def strategy_payoffs(campaigns: Campaigns, kind: Payoff) -> Measurements:
 
 
 def equilibrium_mixes(campaigns: Campaigns) -> dict[str, Phases]:
-    """The entropy game's mix, the power game's, and the one after the other."""
+    """Returns the entropy game's mix, the power game's, and the one after the other."""
     mixes: dict[str, Phases] = {}
     for kind in (Payoff.ENTROPY, Payoff.POWER):
         table = scaled_table(strategy_payoffs(campaigns, kind))
@@ -73,3 +81,25 @@ def equilibrium_mixes(campaigns: Campaigns) -> dict[str, Phases]:
     if len(mixes) == 2:
         mixes[TWO_PHASE] = mixes[mix_name(Payoff.ENTROPY)] + mixes[mix_name(Payoff.POWER)]
     return mixes
+
+
+def messages_to_bug(rows: Sequence[CampaignRow]) -> Sample:
+    """Counts the messages to the first bug. A campaign without one is censored at its last."""
+    firsts = [min((bug.first_message for bug in row.bugs), default=len(row.power)) for row in rows]
+    return Sample.of(firsts, [bool(row.bugs) for row in rows])
+
+
+def agreement(campaigns: Campaigns, kind: Payoff) -> list[float | None]:
+    """Returns Spearman's correlation of payoff with finding a bug early, for each finished target.
+
+    It is None where the strategies are too few, or all tie on either side.
+    """
+    measured, horizon = strategy_payoffs(campaigns, kind), campaigns.manifest.settings.messages
+    correlations: list[float | None] = []
+    for column, target in enumerate(finished_targets(campaigns)):
+        payoffs = payoffs_of(measured)[:, column].round(9)
+        samples = (messages_to_bug(campaigns.trials(target, name)) for name in measured.strategies)
+        waits = np.array([point_restricted_mean(each, horizon).value for each in samples]).round(9)
+        ranked = len(waits) >= _FEWEST_STRATEGIES and np.ptp(waits) > 0 and np.ptp(payoffs) > 0
+        correlations.append(float(spearmanr(payoffs, -waits).statistic) if ranked else None)
+    return correlations

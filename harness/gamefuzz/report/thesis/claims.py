@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from gamefuzz.analysis.agreement import plain_means
 from gamefuzz.analysis.cells import Grid, Metric
-from gamefuzz.analysis.claims import Judgement, Verdict
 from gamefuzz.analysis.study import Study
-from gamefuzz.analysis.thesis import THESIS_FLAGS, Claim, ClaimKind
-from gamefuzz.report.answer import duel_grounds
+from gamefuzz.analysis.thesis.agreement import plain_means
+from gamefuzz.analysis.thesis.claims import Judgement, Verdict, judge_claims
+from gamefuzz.analysis.thesis.published import THESIS_FLAGS, Claim, ClaimKind
+from gamefuzz.report.answer import lead_text
 from gamefuzz.report.page import Block, Section, Text
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import listed
@@ -32,17 +32,18 @@ def statement(claim: Claim) -> str:
 
 def _row(grid: Grid, judgement: Judgement) -> list[Entry]:
     claim, evidence = judgement.claim, judgement.evidence
-    if judgement.duel:
-        evidence = f"{duel_grounds(grid, judgement.duel, claim.metric)}, {evidence}"
+    if judgement.pair:
+        evidence = f"{lead_text(grid, judgement.pair, claim.metric)}, {evidence}"
     return [claim.game, claim.section, statement(claim), judgement.verdict.value, evidence]
 
 
 def claims_section(study: Study) -> Section | None:
-    """None if the experiment shares no game and variant with the thesis."""
+    """Returns None if the experiment shares no game and variant with the thesis."""
     grid, config = study.grid, study.grid.manifest.config
     if not plain_means(grid):
         return None
-    verdicts = Counter(judgement.verdict for judgement in study.judgements)
+    judgements = judge_claims(study)
+    verdicts = Counter(judgement.verdict for judgement in judgements)
     tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in Verdict)
     blocks: list[Block] = [
         Text(
@@ -74,6 +75,6 @@ def claims_section(study: Study) -> Section | None:
         "against several variants shows the comparison that decided it."
     )
     columns = ["game", "section", "claim", "verdict", "evidence"]
-    rows = [_row(grid, judgement) for judgement in study.judgements]
+    rows = [_row(grid, judgement) for judgement in judgements]
     blocks.append(Table("claims", caption, columns, rows))
     return Section("claims", "The thesis's claims", blocks)

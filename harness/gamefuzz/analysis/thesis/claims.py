@@ -1,14 +1,15 @@
 """Judges each of the thesis's claims by the trials at hand."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamefuzz.analysis.cells import Cell, Grid, Metric
-from gamefuzz.analysis.pairwise import Duel, duel_between
+from gamefuzz.analysis.cells import Cell
+from gamefuzz.analysis.pairwise import PairTest, find_pair
 from gamefuzz.analysis.permutation import holm, logrank_stratum, permutation_test
+from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import ALPHA
-from gamefuzz.analysis.thesis import (
+from gamefuzz.analysis.thesis.published import (
     THESIS_CAP_SECONDS,
     Claim,
     ClaimKind,
@@ -19,9 +20,6 @@ from gamefuzz.storage.rows import Outcome
 
 FEWEST_TRIALS = 3
 """A cell with fewer cannot show that a variant usually finds a bug, or that it does not."""
-
-Family = Callable[[str, Metric, range], Sequence[Duel]]
-"""Gives the pairwise tests of a game and metric, over a range of depths."""
 
 
 class Verdict(StrEnum):
@@ -35,7 +33,7 @@ class Judgement:
     claim: Claim
     verdict: Verdict
     evidence: str
-    duel: Duel | None = None
+    pair: PairTest | None = None
     """For a comparison, the test that decided it."""
 
 
@@ -45,22 +43,23 @@ def _listed(depths: Sequence[int]) -> str:
     return f"depth{'s' * (len(depths) > 1)} {', '.join(map(str, depths))}"
 
 
-def _beats(claim: Claim, grid: Grid, family: Family) -> Judgement:
-    tests = family(claim.game, claim.metric, claim.depths)
+def _beats(claim: Claim, study: Study) -> Judgement:
+    grid, tests = study.grid, study.family(claim.game, claim.metric, claim.depths)
     subject = thesis_series(grid, claim.variant)
-    met = {name: duel_between(tests, subject, thesis_series(grid, name)) for name in claim.rivals}
-    run = [duel for duel in met.values() if duel]
-    if lost := [duel for duel in run if duel.significant and duel.behind == subject]:
+    met = {name: find_pair(tests, subject, thesis_series(grid, name)) for name in claim.rivals}
+    run = [pair for pair in met.values() if pair]
+    if lost := [pair for pair in run if pair.significant and pair.behind == subject]:
         return Judgement(claim, Verdict.CONTRADICTED, f"at {_listed(lost[0].depths)}", lost[0])
-    if absent := [name for name, duel in met.items() if duel is None]:
+    if absent := [name for name, pair in met.items() if pair is None]:
         evidence = f"not run beside {', '.join(absent)} at these depths"
         return Judgement(claim, Verdict.NOT_ENOUGH_DATA, evidence)
-    weakest = max(run, key=lambda duel: (duel.adjusted_p, -duel.a12))
+    weakest = max(run, key=lambda pair: (pair.adjusted_p, -pair.a12))
     verdict = Verdict.HOLDS if weakest.significant else Verdict.NOT_ENOUGH_DATA
     return Judgement(claim, verdict, f"at {_listed(weakest.depths)}", weakest)
 
 
-def _beats_always(claim: Claim, grid: Grid) -> Judgement:
+def _beats_always(claim: Claim, study: Study) -> Judgement:
+    grid = study.grid
     samples = grid.samples(claim.game, claim.metric)
     (rival,) = claim.rivals
     ours, theirs = (samples.get(thesis_series(grid, name), {}) for name in (claim.variant, rival))
@@ -131,7 +130,8 @@ def _fails(claim: Claim, cells: Mapping[int, Cell], cap: float) -> tuple[Verdict
     return Verdict.HOLDS if shown else Verdict.NOT_ENOUGH_DATA, before[-1:] + after[:1]
 
 
-def _reach(claim: Claim, grid: Grid) -> Judgement:
+def _reach(claim: Claim, study: Study) -> Judgement:
+    grid = study.grid
     planned = grid.games[claim.game].get(thesis_series(grid, claim.variant), {})
     cells = {depth: cell for depth, cell in planned.items() if cell.trials}
     if not cells:
@@ -145,16 +145,8 @@ def _reach(claim: Claim, grid: Grid) -> Judgement:
     return Judgement(claim, verdict, f"found in {tallies} within {seconds:g} s")
 
 
-def judge_claims(grid: Grid, family: Family) -> list[Judgement]:
-    """One judgement for each claim about a game in the experiment."""
-    judgements = []
-    for claim in thesis_claims():
-        if claim.game not in grid.games:
-            continue
-        if claim.kind is ClaimKind.BEATS:
-            judgements.append(_beats(claim, grid, family))
-        elif claim.kind is ClaimKind.BEATS_ALWAYS:
-            judgements.append(_beats_always(claim, grid))
-        else:
-            judgements.append(_reach(claim, grid))
-    return judgements
+def judge_claims(study: Study) -> list[Judgement]:
+    """Returns a judgement for each claim about a game in the experiment."""
+    judges = {ClaimKind.BEATS: _beats, ClaimKind.BEATS_ALWAYS: _beats_always}
+    claims = (claim for claim in thesis_claims() if claim.game in study.grid.games)
+    return [judges.get(claim.kind, _reach)(claim, study) for claim in claims]
