@@ -8,7 +8,7 @@ from gamefuzz import plugins
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
 from gamefuzz.config.names import fold
-from gamefuzz.model.profiles import Difference, Profile
+from gamefuzz.model.profiles import Difference, Profile, Switches
 from gamefuzz.model.sanitizers import Sanitizer
 
 ANCHOR_PREFIX = "x-"
@@ -37,6 +37,10 @@ else:
         __doc__="Single differences between the profiles, switched on or off.",
         **{difference.value: (fields.Switch | None, None) for difference in Difference},
     )
+
+
+def switches_of(section: DifferencesSection | None) -> Switches:
+    return tuple((Difference(key), is_on) for key, is_on in section or () if is_on is not None)
 
 
 class DepthRange(Section):
