@@ -117,6 +117,11 @@ TYPED = {
     "anchor": "x-deep: &deep [3]\n" + PLAIN.replace("[3]", "*deep"),
     "merge": "x-a: &a {depths: 3}\nx-b: &b {depths: 9}\n"
     + PLAIN.replace("depths: [3]", "<<: [*a, *b]"),
+    "reused anchor": "x-a: &a 9\nx-b: &a 3\n" + PLAIN.replace("[3]", "*a"),
+    "merge of another spelling": "x-a: &a {Depths: 9}\n" + PLAIN + "    <<: *a\n",
+    "big-endian utf-16": f"\ufeff{PLAIN}".encode("utf-16-be"),
+    "comment in another code page": "# 三目並べ、テスト\n".encode("shift_jis")
+    + PLAIN.encode("cp1252"),
     "overridden merge": "x-a: &a {depths: 9}\n" + PLAIN + "    <<: *a\n",
 }
 
@@ -170,7 +175,7 @@ REFUSED = [
     ("games:\n  tic-tac-toe:\n  tic_tac_toe:\n", 3, "duplicate key"),
     (f"{GAME}trails: 3\n", 2, "did you mean trials?"),
     (f"{GAME}libfuzzer:\n  max_len: 1\n  len_contrl: 0\n", 4, "did you mean len_control?"),
-    (f"{GAME}libfuzzer: {{runs: 5}}\n", 2, "unknown key 'runs'"),
+    (f"{GAME}libfuzzer: {{runs: 5}}\n", 2, "cannot be set, because a trial ends"),
     (f"{GAME}variants:\n  - rlc-full\n  - rlc-ful\n", 4, "did you mean rlc-full?"),
     (f"{GAME}variants:\n  - no-fsm\n  - rlc-no-fsm\n", 4, "listed twice"),
     (f"{GAME}variants: []\n", 2, "is empty"),
@@ -192,6 +197,8 @@ REFUSED = [
     (f"{GAME}seed: !!python/name:os.getcwd ''\n", 2, "not supported"),
     (f"{GAME}seed: *nowhere\n", 2, "&nowhere"),
     (f"{GAME}x-a: &a [*a]\n", 2, "complete &a"),
+    (f"{GAME}x-a: &a rlc-ful\nvariants:\n- *a\n", 4, "unknown variant 'rlc-ful'"),
+    ("x-a: &a\n  depths: 0\ngames:\n  blackjack: {<<: *a}\n", 2, "at least 1, not 0"),
     (f"{GAME}seed: \0\n", 2, "is not text"),
     (f"{GAME}<<: 3\n", 2, "merges a mapping"),
     ("games:\n\tblackjack:\n", 2, "indented with a tab"),

@@ -81,6 +81,7 @@ def test_one_huge_payoff_does_not_drown_the_rest():
         "\ufeffTable I;;\r\n;;\r\n;A;B\r\nx;1,5;-2\r\n\r\ny;0,25;1.200\r\n;;\r\n".encode(),
         b'Payoffs, 2010\nstrategy,A,B\nx,"1,5",-2\ny,"0,25",1200',
         "sep=\t\n\tstrategy\tA\tB\n\tx\t 1.5 \t\u22122\n\ty\t25%\t1,200\n".encode("utf-16"),
+        "# Résumé\nstrategy;A;B\nx;1,5;-2\ny;0,25;1\xa0200\n".encode("cp1252"),
         b",A,Strategy,B\n0,1.5,x,-2\n1,0.25,y,1200\n",
         b'"A","B"\n"x",1.5,-2\n"y",.25,1.2e3\n# From R.\n',
     ],

@@ -26,8 +26,10 @@ def _setup(grid: Grid) -> dict[str, str]:
         **{name: version for name, version in manifest.toolchain.items() if name != "image"},
     }
     for label, entry in config.variants.items():
-        flags = [f"-{name}={value}" for name, value in sorted(entry.settings.items())]
-        setup[f"set-up of {label}"] = " ".join([entry.variant, *flags, *entry.differences])
+        words = [entry.variant, *sorted(entry.setting_words), *entry.differences]
+        setup[f"set-up of {label}"] = " ".join(words)
+        setup[f"plug-in of {label}"] = entry.package or "none"
+    setup |= {f"plug-in of the engine {name}": it for name, it in config.engine_packages.items()}
     for target in manifest.targets:
         setup[f"{target.engine} command of {target.variant}"] = " ".join(target.engine_flags)
     return setup

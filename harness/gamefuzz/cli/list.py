@@ -9,8 +9,8 @@ import typer
 def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
 ) -> None:
-    """List the shipped games, variants, engines and configs."""
-    from gamefuzz.workflows.catalogue import list_names
+    """List the games, variants, engines and configs, with those of plug-ins."""
+    from gamefuzz.workflows.catalogue import list_names, plugin_failures
 
     groups = list_names()
     if as_json:
@@ -21,3 +21,5 @@ def command(
         print(f"{title}:")
         for name, description in group.items():
             print(f"  {name:{width}}  {description}".rstrip())
+    if failures := plugin_failures():
+        print("failed to load:", *failures, sep="\n  ")

@@ -57,9 +57,10 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
     for label, entry in config.variants.items():
         switches = describe_switches(config.switches_of(label))
         if entry.settings or switches or entry.package or label != entry.variant:
-            flags = [f"-{name}={value}" for name, value in entry.settings.items()]
             package = [f"from {entry.package}"] if entry.package else []
-            facts.append([label, " ".join([entry.variant, *package, *flags, *switches])])
+            facts.append(
+                [label, " ".join([entry.variant, *package, *entry.setting_words, *switches])]
+            )
     facts += ([f"engine {name}", f"from {it}"] for name, it in config.engine_packages.items())
     return [*facts, ["analysed by", f"gamefuzz {version('gamefuzz')}"]]
 
@@ -71,18 +72,25 @@ def provenance_section(manifest: Manifest) -> Section:
         for framework, source in game.sources.items()
         for file, digest in source.files.items()
     ]
+    parts: list[list[Entry]] = [
+        [label, role, file, digest]
+        for label, entry in manifest.config.variants.items()
+        for role, part in entry.parts.items()
+        for file, digest in part.files.items()
+    ]
     targets: list[list[Entry]] = [
         [target.game, target.variant, target.engine, " ".join(target.engine_flags), target.sha256]
         for target in manifest.targets
     ]
     caption = "The machine, the tools and the settings, from manifest.json."
     blocks: list[Block] = [Table("provenance", caption, ["item", "value"], _facts(manifest))]
-    if sources:
-        columns = ["game", "framework", "file", "SHA-256"]
-        blocks.append(Folded("Game sources", Table("sources", "Game sources.", columns, sources)))
-    if targets:
-        columns = ["game", "variant", "engine", "flags", "SHA-256"]
-        blocks.append(Folded("Binaries", Table("binaries", "Binaries.", columns, targets)))
+    for name, title, columns, rows in (
+        ("sources", "Game sources", ["game", "framework", "file"], sources),
+        ("parts", "Mutators, decoders, seeds and option files", ["variant", "role", "file"], parts),
+        ("binaries", "Binaries", ["game", "variant", "engine", "flags"], targets),
+    ):
+        if rows:
+            blocks.append(Folded(title, Table(name, f"{title}.", [*columns, "SHA-256"], rows)))
     return Section("provenance", "Provenance", blocks)
 
 

@@ -89,6 +89,13 @@ class StoredVariant(Stored):
             settings[role] = f"{name} ({digest})"
         return settings
 
+    @property
+    def setting_words(self) -> list[str]:
+        """The settings for a reader: libFuzzer's as its flags, and the others as `name=value`."""
+        return [
+            f"{'-' * (name in self.libfuzzer)}{name}={it}" for name, it in self.settings.items()
+        ]
+
 
 class StoredConfig(Stored):
     """The resolved config of the latest run."""

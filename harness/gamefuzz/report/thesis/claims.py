@@ -60,12 +60,15 @@ def claims_section(study: Study) -> Section | None:
         if label == entry.variant and VARIANTS.get(label) in THESIS_VARIANTS
     }
     tuned = [
-        name for name, it in entries.items() if not it.settings.items() <= THESIS_FLAGS.items()
+        name for name, it in entries.items() if not it.libfuzzer.items() <= THESIS_FLAGS.items()
     ]
     if tuned:
         note = (
             f"The thesis used libFuzzer's defaults, and this run changes them for {listed(tuned)}."
         )
+        blocks.append(Text(note, warning=True))
+    if changed := [name for name, it in entries.items() if it.settings != it.libfuzzer]:
+        note = f"This run gives {listed(changed)} parts or settings that the thesis did not have."
         blocks.append(Text(note, warning=True))
     if switched := [label for label in entries if config.switches_of(label)]:
         note = f"This run switches some of the profile's differences for {listed(switched)}."
