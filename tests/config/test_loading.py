@@ -120,8 +120,7 @@ TYPED = {
     "reused anchor": "x-a: &a 9\nx-b: &a 3\n" + PLAIN.replace("[3]", "*a"),
     "merge of another spelling": "x-a: &a {Depths: 9}\n" + PLAIN + "    <<: *a\n",
     "big-endian utf-16": f"\ufeff{PLAIN}".encode("utf-16-be"),
-    "comment in another code page": "# 三目並べ、テスト\n".encode("shift_jis")
-    + PLAIN.encode("cp1252"),
+    "shift-jis comment": f"# 三目並べ、\n{json.dumps(yaml.safe_load(PLAIN))}".encode("shift_jis"),
     "overridden merge": "x-a: &a {depths: 9}\n" + PLAIN + "    <<: *a\n",
 }
 

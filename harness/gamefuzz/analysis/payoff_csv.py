@@ -107,7 +107,7 @@ def _table(cells: pd.DataFrame, delimiter: str) -> PayoffTable:
         index=lambda line: f"row {line} ({strategies[line]})",
         columns=lambda column: f"column {column} ({targets[column]})",
     )
-    payoffs = _payoffs(body.stack(), delimiter).to_numpy().reshape(body.shape)
+    payoffs = _payoffs(pd.Series(body.stack()), delimiter).to_numpy(float).reshape(body.shape)
     return PayoffTable(tuple(strategies), tuple(targets), payoffs)
 
 

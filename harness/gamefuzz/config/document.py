@@ -61,7 +61,7 @@ class Document:
         return InputError(self.problem(place, cause))
 
 
-class _Loader(yaml.composer.Composer, yaml.CSafeLoader):  # type: ignore[misc]
+class _Loader(yaml.composer.Composer, yaml.CSafeLoader):
     """PyYAML's loader, with limits on size and nesting, no duplicate keys, and text for scalars."""
 
     yaml_constructors = {  # noqa: RUF012
@@ -79,9 +79,10 @@ class _Loader(yaml.composer.Composer, yaml.CSafeLoader):  # type: ignore[misc]
         return InputError(f"{self._path}:{where.start_mark.line + 1}: {cause}")
 
     def document(self) -> Document:
-        root = None
+        root: Any = None
         while self.check_node():
-            start, node = self.peek_event(), self.compose_document()
+            start = self.peek_event()
+            node: Any = self.compose_document()
             if node.tag != _TAG + "null":
                 if root:
                     raise self._error(start, "a second document starts here; remove this `---`")
@@ -89,7 +90,8 @@ class _Loader(yaml.composer.Composer, yaml.CSafeLoader):  # type: ignore[misc]
         return Document(self._path, root and self.construct_document(root), root)
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        event, before = self.peek_event(), self._values
+        event: Any = self.peek_event()
+        before = self._values
         if isinstance(event, yaml.AliasEvent):
             if self.anchors.get(event.anchor) not in self._sizes:
                 raise self._error(event, f"*{event.anchor} needs a complete &{event.anchor} above")
