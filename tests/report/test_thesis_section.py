@@ -5,8 +5,8 @@ import pytest
 from gamefuzz.analysis.cells import Metric
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.thesis.agreement import plain_means, shared_points
-from gamefuzz.report import thesis_section
 from gamefuzz.report.figures import figure_style
+from gamefuzz.report.thesis import figures
 from support.trial_rows import grid_from, results_from, row
 
 
@@ -31,7 +31,7 @@ ROWS = [
 
 
 def test_the_agreement_table_gives_our_mean_over_the_thesiss():
-    table = thesis_section.agreement_table(shared_points(plain_means(grid_from(ROWS, cap=150))))
+    table = figures.agreement_table(shared_points(plain_means(grid_from(ROWS, cap=150))))
     assert {tuple(each[1:4]): each[6:] for each in table.rows} == {
         ("rlc-full", 40, "seconds"): [80, 11, 80 / 11, "no", "no"],
         ("rlc-full", 79, "seconds"): [100, 65, 100 / 65, "yes", "no"],
@@ -43,15 +43,15 @@ def test_the_agreement_table_gives_our_mean_over_the_thesiss():
 
 
 def test_the_share_leaves_out_only_what_the_thesiss_cap_cut_short():
-    table = thesis_section.share_table(shared_points(plain_means(grid_from(ROWS, cap=150))))
+    table = figures.share_table(shared_points(plain_means(grid_from(ROWS, cap=150))))
     assert [each[1:3] for each in table.rows] == [[3, 2], [1, 1], [4, 2], [2, 1]]
 
 
 def test_a_figure_has_the_thesiss_variants_axes_and_points(monkeypatch):
-    monkeypatch.setattr(thesis_section, "picture", lambda figure, *_: figure)
+    monkeypatch.setattr(figures, "picture", lambda figure, *_: figure)
     grid = grid_from(ROWS, cap=150)
     with figure_style():
-        figure = thesis_section.thesis_figure(grid, plain_means(grid), "blackjack", Metric.SECONDS)
+        figure = figures.thesis_figure(grid, plain_means(grid), "blackjack", Metric.SECONDS)
     (axes,) = figure.axes
     assert (axes.get_yscale(), axes.get_ylim()) == ("linear", pytest.approx((-7.5, 157.5)))
     assert axes.get_xlim() == pytest.approx((-2.9, 82.9))
@@ -65,7 +65,4 @@ def test_a_figure_has_the_thesiss_variants_axes_and_points(monkeypatch):
 
 
 def test_other_games_get_no_such_section():
-    assert (
-        thesis_section.thesis_section(Study(results_from([row("rlc-full", 1, "found", 1, 1)])))
-        is None
-    )
+    assert figures.thesis_section(Study(results_from([row("rlc-full", 1, "found", 1, 1)]))) is None

@@ -103,11 +103,13 @@ def _table(cells: pd.DataFrame, delimiter: str) -> PayoffTable:
     targets = cells.iloc[0]
     _check_names("target", "column", targets)
     _check_names("strategy", "row", strategies)
-    body = cells.iloc[1:].rename(
-        index=lambda line: f"row {line} ({strategies[line]})",
-        columns=lambda column: f"column {column} ({targets[column]})",
-    )
-    payoffs = _payoffs(pd.Series(body.stack()), delimiter).to_numpy(float).reshape(body.shape)
+    places = [
+        f"row {line} ({strategy}), column {column} ({target})"
+        for line, strategy in strategies.items()
+        for column, target in targets.items()
+    ]
+    written = pd.Series(cells.iloc[1:].to_numpy().ravel(), places, dtype=str)
+    payoffs = np.array(_payoffs(written, delimiter), float).reshape(-1, len(targets))
     return PayoffTable(tuple(strategies), tuple(targets), payoffs)
 
 
@@ -161,7 +163,6 @@ def _read(cells: "pd.Series[str]", decimal: str, grouping: str) -> "pd.Series[fl
 
 def _payoffs(cells: "pd.Series[str]", delimiter: str) -> "pd.Series[float]":
     """One decimal mark must fit every cell. If both do and they disagree, the table must say."""
-    cells.index = cells.index.map(", ".join)
     point, comma = _read(cells, ".", ","), _read(cells, ",", ".")
     for place, cell in cells[~(np.isfinite(point) | np.isfinite(comma))].items():
         if not cell:
