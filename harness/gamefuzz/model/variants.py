@@ -99,6 +99,8 @@ class Variant:
     """The framework's own fuzzer runs in place of a driver of ours."""
     checks: frozenset[str] = frozenset()
     """The names of the checks that the driver runs. A benchmark has none unless it asks."""
+    debug: bool = False
+    """Built so that a call stack names the game's lines, even if that makes it too slow to fuzz."""
 
     decoder: MoveDecoder | UserFiles | None = None
     """How bytes become picks. None gives each pick as few bits as it needs."""

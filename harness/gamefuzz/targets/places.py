@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamefuzz.model.games import RuleBookSource, Source
+from gamefuzz.model.games import Source
+from gamefuzz.targets.linking import KINDS
 from gamefuzz.targets.openspiel import stock
-from gamefuzz.targets.openspiel.own import read_own_game
-from gamefuzz.targets.rulebook.sources import locate, read_source
+from gamefuzz.targets.rulebook.sources import read_source
 
 _FILE_AND_LINE = re.compile(r"([^:\n]+\.\w+):(\d+)(?::\d+)?(?::? error:|:)?\s*")
 _STOCK_FILE = re.compile(r"(?:.*/)?(open_spiel/.*)")
@@ -30,7 +29,7 @@ class SourceMap:
     """The files of one game, as they were when it was built."""
 
     def __init__(self, source: Source) -> None:
-        self._paths = _files(source)
+        self._paths = KINDS[source.framework].origins(source)
         self._lines = {name: _lines(path) for name, path in self._paths.items()}
 
     @property
@@ -49,12 +48,6 @@ class SourceMap:
             return Place(found[1], line, code)
         return Place(name, line)
 
-    def compiled_place(self, file: str, line: int) -> Place:
-        """The same for a line table, which may put a build folder before the user's file."""
-        path = posixpath.normpath(file)
-        own = [name for name in self._paths if f"/{path}".endswith(f"/{name}")]
-        return self.place(max(own, key=len, default=path), line)
-
     def split(self, message: str) -> tuple[Place | None, str]:
         """The place that a message starts with, if any, and the rest of it."""
         if found := _FILE_AND_LINE.match(message):
@@ -66,12 +59,6 @@ def shown_path(path: Path) -> str:
     """The path relative to the working folder, if it is inside it."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
-
-
-def _files(source: Source) -> Mapping[str, Path]:
-    if isinstance(source, RuleBookSource):
-        return locate(source)
-    return read_own_game(source.path).origins if source.path else {}
 
 
 def _lines(path: Path) -> list[str]:

@@ -20,6 +20,7 @@ _FUNCTION_AND_LINE = re.compile(r"(?m)^(.+)\n(.*):(\d+|\?)(?: \(discriminator \d
 _OURS = re.compile(r"(?:rl_)?gf_|gamefuzz::")
 _WAYS_OF_FAILING = re.compile(r"(?:std::)?(?:__|terminate$)")
 _RULEBOOK_SYMBOL = re.compile(r"rl_(?:m_)?(.+?)(?:__.*|_)")
+_RULEBOOK_ACTION = re.compile(r"^_(\w+)_impl(?:_dispatch_\d+)?$")
 _DECORATION = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]")
 _INNERMOST_TEMPLATE = re.compile(r"(?<!operator)(?<!operator<)<[^<>]*>")
 _PARAMETERS = re.compile(r"(?<!operator)\(.*")
@@ -67,7 +68,7 @@ def _frames(listing: str, files: SourceMap) -> Iterator[Frame]:
         if _OURS.match(function) or (is_in_driver and "open_spiel/" not in file):
             continue
         if line not in ("0", "?"):
-            yield Frame(function, files.compiled_place(file, int(line)))
+            yield Frame(function, files.place(file, int(line)))
         elif "::" in function and not _WAYS_OF_FAILING.match(function):
             yield Frame(function, None)
 
@@ -75,7 +76,7 @@ def _frames(listing: str, files: SourceMap) -> Iterator[Frame]:
 def _plain(symbol: str) -> str:
     """A function's name without its types, which can run to thousands of characters."""
     if found := _RULEBOOK_SYMBOL.fullmatch(symbol):
-        return found[1]
+        return _RULEBOOK_ACTION.sub(r"\1", found[1])
     name, count = _DECORATION.sub("", symbol), 1
     while count:
         name, count = _INNERMOST_TEMPLATE.subn("", name)

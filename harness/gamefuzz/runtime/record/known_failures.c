@@ -10,7 +10,7 @@
 #include "stack.h"
 
 /* Enough to reach the game's own code through a library's ways of failing. */
-enum { SIGNATURE_FRAMES = 12 };
+enum { SIGNATURE_FRAMES = 16 };
 
 static struct {
   const char *signatures;
