@@ -57,7 +57,7 @@ BATCH = Recipe(
     ("coverage.o",),
     {
         path.name: path.read_bytes()
-        for path in (Path(__file__).with_suffix(".c"), PACKAGE / "runtime/record.h")
+        for path in (Path(__file__).with_suffix(".c"), PACKAGE / "runtime/record/record.h")
     },
 )
 GUARD = "__sanitizer_cov_trace_pc_guard"
