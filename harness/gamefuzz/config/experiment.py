@@ -17,8 +17,6 @@ DEFAULT_ENGINE = "libfuzzer"
 DEFAULT_HANG_LIMIT_SECONDS = 25.0
 DEFAULT_MEMORY_LIMIT_MB = 2048
 
-STRATEGY_NAMES = ("I.a", "I.b", "II.a", "II.b", "III", "IV")
-
 
 @dataclass(frozen=True)
 class StrategySettings:

@@ -127,6 +127,8 @@ class VariantSection(OptionsSection):
     """A C or C++ file that defines the functions of gamefuzz_decoder.h, relative to the config."""
     corpus: Text | None = None
     """A folder of inputs to start from, relative to the config."""
+    checks: _Texts = ()
+    """Its own checks, in place of the experiment's: their names, or `all` or `none`."""
     differences: DifferencesSection | None = None
     trials: Count | None = None
     """Trials at each depth, in place of any game's number."""
@@ -186,6 +188,8 @@ class Config(OptionsSection):
     """The fuzzing engines, as `gamefuzz list` names them."""
     sanitizer: fields.SanitizerName = Sanitizer.NONE
     """Applies to every variant."""
+    checks: _Texts = ()
+    """Checks for every variant to run, by name or as `all`. One that fails is an `other_crash`."""
     hang_limit: fields.Seconds = experiment.DEFAULT_HANG_LIMIT_SECONDS
     """One input that runs longer ends its trial as `other_crash`."""
     memory_limit: fields.Megabytes = experiment.DEFAULT_MEMORY_LIMIT_MB

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from gamefuzz import plugins
-from gamefuzz.config.experiment import STRATEGY_NAMES
 from gamefuzz.config.values import quoted
 from gamefuzz.engines import Engine
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.model.games import Game, shipped_games
 from gamefuzz.model.profiles import Profile
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.model.variants import Variant
 
 MAX_NAME_LENGTH = 60
@@ -58,10 +58,10 @@ def find_profile(name: str) -> Profile:
 
 
 def find_strategy(name: str) -> str:
-    for known in STRATEGY_NAMES:
+    for known in STRATEGIES:
         if fold(name).replace(".", "") == fold(known).replace(".", ""):
             return known
-    raise InputError(f"unknown strategy {quoted(name)}; choose from {', '.join(STRATEGY_NAMES)}")
+    raise InputError(f"unknown strategy {quoted(name)}; choose from {', '.join(STRATEGIES)}")
 
 
 def nearest_safe_name(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gamefuzz import plugins
+from gamefuzz.config.checks import read_checks, unrun_checks
 from gamefuzz.config.document import Document, Place
 from gamefuzz.config.experiment import Cell, Experiment, GameEntry, VariantEntry
 from gamefuzz.config.fields import MAX_TRIALS
@@ -29,7 +30,7 @@ def read_variants(
     """Returns the listed variants, or else the default ones that fit any of the games."""
     if not config.variants:
         return tuple(
-            VariantEntry(variant.name, variant)
+            VariantEntry(variant.name, _with_checks(variant, config.checks, document, ()))
             for variant in THESIS_VARIANTS
             if any(played.game.source(variant.framework) for played in games)
         )
@@ -37,7 +38,9 @@ def read_variants(
         raise document.error(("variants",), "over 100,000 pairs of a game and a variant; use fewer")
     entries: dict[str, VariantEntry] = {}
     for position, section in enumerate(config.variants):
-        variant = _composed(section, document, ("variants", position))
+        place = ("variants", position)
+        variant = _with_checks(_composed(section, document, place), config.checks, document, ())
+        variant = _with_checks(variant, section.checks, document, place)
         label = section.label or variant.name
         entry = VariantEntry(label, variant, section.trials, switches_of(section.differences))
         with at(document, "variants", position):
@@ -62,6 +65,7 @@ def review_variants(config: Config, experiment: Experiment, document: Document) 
                 _check_cell(cells[entry.label, engine])
     return (
         *(_left_out(experiment, document) if config.variants else ()),
+        *unrun_checks(config, experiment, document),
         *_unlabelled(config, document),
         *_unused_parts(experiment, document),
     )
@@ -82,6 +86,13 @@ def _composed(section: VariantSection, document: Document, place: Place) -> Vari
     options = merged(variant.options, read_options(section, document, place))
     with at(document, *place):
         return replace(variant, options=options, **parts)
+
+
+def _with_checks(
+    variant: Variant, written: tuple[str, ...], document: Document, place: Place
+) -> Variant:
+    checks = read_checks(written, variant, document, place) if written else variant.checks
+    return replace(variant, checks=checks)
 
 
 def _check_variant(entry: VariantEntry, games: tuple[GameEntry, ...]) -> None:

@@ -63,6 +63,8 @@ class StoredVariant(Stored):
     """The same for the other engines, by their names."""
     parts: dict[str, StoredPart] = Field(default_factory=dict)
     """By role: `mutator`, `decoder`, `corpus`, or ENGINE.OPTION for the file of an option."""
+    checks: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    """The sorted names of the checks that its targets ran. Without any, the key is left out."""
     differences: tuple[Difference, ...] = ()
     """The differences between the profiles that its targets were built and timed with."""
     switches: dict[Difference, bool] | None = None
@@ -87,6 +89,8 @@ class StoredVariant(Stored):
             digest = hashlib.sha256(" ".join(part.files.values()).encode()).hexdigest()[:12]
             name = f"{len(part.files)} files" if role == "corpus" else part.main
             settings[role] = f"{name} ({digest})"
+        if self.checks:
+            settings["checks"] = ",".join(self.checks)
         return settings
 
     @property

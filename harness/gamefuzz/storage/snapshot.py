@@ -139,6 +139,7 @@ def _describe_variant(
         libfuzzer=options.pop("libfuzzer", {}),
         options={engine: values for engine, values in options.items() if values},
         parts=parts,
+        checks=tuple(sorted(entry.variant.checks)),
         differences=in_order(experiment.variant_of(entry).differences),
         switches=dict(entry.switches),
         trials=entry.trials,
