@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from gamefuzz.config.experiment import STRATEGY_NAMES, GameEntry
+from gamefuzz.config.experiment import GameEntry
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import shipped_games
 from gamefuzz.model.strategies import STRATEGIES
@@ -48,7 +48,7 @@ def plan(tracer, *phases, messages=40, seed=1):
 
 
 def test_the_config_knows_every_strategy():
-    assert tuple(CHOOSERS) == tuple(STRATEGIES) == STRATEGY_NAMES
+    assert tuple(CHOOSERS) == tuple(STRATEGIES)
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
