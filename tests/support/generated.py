@@ -34,12 +34,12 @@ class Workbench:
             self.builds, game, variant, plugins.engines().parts["libfuzzer"], sanitizer
         )
 
-    def fuzz(self, target, execs=20_000, *flags, depth=1, cap=None, hunting=False):
+    def fuzz(self, target, execs=20_000, *flags, depth=1, cap=None, **settings):
         record = self.folder / "record"
         create_record(record, 16384)
         subprocess.run(
             [target.binary, "-seed=1", f"-runs={execs}", *flags],
-            env=target_environment(record, depth=depth, cap_seconds=cap, hunting=hunting),
+            env=target_environment(record, depth=depth, cap_seconds=cap, **settings),
             cwd=self.folder,
             capture_output=True,
             timeout=300,

@@ -51,10 +51,19 @@ class Declarations:
             return False
         return not declaration.name.startswith("_") or self.is_in_main_file(declaration)
 
+    def is_library(self, declaration: Operation) -> bool:
+        """Whether it is declared in rlc's standard library."""
+        return self.dump.location(declaration).file.startswith(f"{STANDARD_LIBRARY}/")
+
     def is_standard(self, class_type: ClassType) -> bool:
         declaration = self._classes.get(class_type.name)
-        file = self.dump.location(declaration).file if declaration else ""
-        return file.startswith(f"{STANDARD_LIBRARY}/")
+        return declaration is not None and self.is_library(declaration)
+
+    def vector_element(self, class_type: ClassType) -> Type | None:
+        """The type of the elements, if the class is the library's Vector or BoundedVector."""
+        is_vector = class_type.name in ("Vector", "BoundedVector") and self.is_standard(class_type)
+        element = class_type.arguments[0] if is_vector else None
+        return None if isinstance(element, int) else element
 
     def can_name_field(self, owner: ClassType, index: int) -> bool:
         """Whether `owner.name` reaches this field from the game's main file.
@@ -79,8 +88,9 @@ class Declarations:
             for name, text in zip(names, types, strict=False)
         ]
 
-    def frame_type(self, action_function: Operation) -> Type:
-        return self.types.read(action_function.find(r"\) -> (!.*)"))
+    def result_type(self, function: Operation) -> Type:
+        """What a function returns. For an action function, that is its frame."""
+        return self.types.read(function.find(r"\) -> (!.*)"))
 
 
 def statements_of(action_function: Operation) -> list[Operation]:

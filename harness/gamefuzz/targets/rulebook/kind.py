@@ -10,9 +10,10 @@ from gamefuzz.model.games import Framework, RuleBookSource
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.recipes import c_files
 from gamefuzz.targets.kind import Action, TargetKind
+from gamefuzz.targets.rulebook.checks import CHECKS, PROOFS, RELEASED_CHECKS
 from gamefuzz.targets.rulebook.driver import emit_driver
 from gamefuzz.targets.rulebook.explain import describe
-from gamefuzz.targets.rulebook.program import game_model, program
+from gamefuzz.targets.rulebook.program import check_warnings, game_model, offered_checks, program
 from gamefuzz.targets.rulebook.sources import locate, source_files
 from gamefuzz.variants import PLAYERS, VARIANTS
 
@@ -22,10 +23,15 @@ C_FILES = c_files(Path(__file__).with_name("c"))
 class RuleBook(TargetKind[RuleBookSource]):
     language = "RuleBook"
     suffixes = (".rl",)
+    checks = CHECKS
+    released_checks = RELEASED_CHECKS
+    proofs = PROOFS
     moves_have_arguments = True
     origins = staticmethod(locate)
     source_files = staticmethod(source_files)
     program = staticmethod(program)
+    offered_checks = staticmethod(offered_checks)
+    check_warnings = staticmethod(check_warnings)
 
     def runtime_files(self, variant: Variant) -> Mapping[str, bytes]:
         return {name: it for name, it in C_FILES.items() if variant.stock or name != "stock.c"}

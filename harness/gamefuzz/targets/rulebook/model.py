@@ -8,6 +8,7 @@ from functools import cached_property
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook import shapes
+from gamefuzz.targets.rulebook.checking.model import Checkable, read_checkable
 from gamefuzz.targets.rulebook.declarations import Declarations, resume_point, statements_of
 from gamefuzz.targets.rulebook.dump import DumpError, Location, Operation, read_dump
 from gamefuzz.targets.rulebook.expressions import Expr
@@ -60,6 +61,7 @@ class GameModel:
     statements: tuple[Statement, ...]
     gauges: tuple[Gauge, ...]
     """Integers that show how far a game has come."""
+    checkable: Checkable
 
 
 def _resume_tests(precondition: Expr) -> Expr:
@@ -143,7 +145,7 @@ def _default(declarations: Declarations, file: str) -> str:
 
 
 def _model(declarations: Declarations, function: Operation, start: str) -> GameModel:
-    state = ex.State(declarations.frame_type(function))
+    state = ex.State(declarations.result_type(function))
     operations = statements_of(function)
     if not operations:
         raise InputError(f"the action {function.name} has no `act` statement, so no move to fuzz")
@@ -166,7 +168,9 @@ def _model(declarations: Declarations, function: Operation, start: str) -> GameM
                 lifter.precondition(function, operation, state, values),
             )
         )
-    return GameModel(start, state, tuple(statements), gauges(state, declarations, lifter))
+    progress = gauges(state, declarations, lifter)
+    checkable = read_checkable(declarations, function, state)
+    return GameModel(start, state, tuple(statements), progress, checkable)
 
 
 def _arguments(

@@ -13,6 +13,8 @@ from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.program import Program
+from gamefuzz.targets.rulebook.checking.recipes import check_objects
+from gamefuzz.targets.rulebook.checks import checks_of
 from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
 from gamefuzz.targets.rulebook.driver import emit_driver
 from gamefuzz.targets.rulebook.llvm import portable_ir
@@ -53,6 +55,17 @@ def _model(dump: Path, main_file: str, entry: str | None) -> GameModel:
     return read_model(dump.read_text(encoding="utf-8", errors="replace"), main_file, entry)
 
 
+def offered_checks(cache: BuildCache, source: RuleBookSource) -> frozenset[str]:
+    """The names of the checks that have something to test in this game."""
+    return checks_of(game_model(cache, source).checkable)
+
+
+def check_warnings(cache: BuildCache, source: RuleBookSource) -> tuple[str, ...]:
+    """A line for each function of the game that was likely meant for a check, which none calls."""
+    warnings = game_model(cache, source).checkable.warnings
+    return tuple(with_real_paths(warning, source) for warning in warnings)
+
+
 def program(
     cache: BuildCache, source: RuleBookSource, variant: Variant, sanitizer: Sanitizer
 ) -> Program:
@@ -67,16 +80,21 @@ def program(
     # line keeps its number.
     compiled = files | {main: files[main] + b"\n\n" + driver}
     try:
-        game = _object(cache, compiled, sanitizer)
+        game = game_object(cache, compiled, sanitizer)
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
     has_runtime = Difference.RULEBOOK_ASAN_RUNTIME in variant.differences
     link_flags = (f"{RLC_LIB}/libruntime.a", *(Sanitizer.ADDRESS.flags if has_runtime else ()))
-    return Program((game,), link_flags, {"driver.rl": driver}, RuleBookNotation(model.statements))
+    objects = [game]
+    if variant.checks and not variant.stock:
+        names = [f"{each.name} (line {each.location.line})" for each in model.statements]
+        objects += check_objects(model.checkable.layout, names)
+    notation = RuleBookNotation(model.statements)
+    return Program(tuple(objects), link_flags, {"driver.rl": driver}, notation)
 
 
-def _object(cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer) -> Recipe:
+def game_object(cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer) -> Recipe:
     if sanitizer is Sanitizer.NONE:
         return rlc_recipe(files, "game.o", "--compile", "--sanitize", OPTIMISATION, *CHECKS)
     # rlc adds coverage but no sanitizer, so clang finishes the job from its IR.

@@ -17,7 +17,7 @@ from gamefuzz.targets.rulebook.types import (
     is_nameable,
 )
 
-_BOUNDED_INTEGERS = ("BInt", "LinearlyDistributedInt")
+BOUNDED_INTEGERS = ("BInt", "LinearlyDistributedInt")
 
 
 class UnsupportedType(InputError):
@@ -100,7 +100,7 @@ def _class_shape(type_: ClassType, declarations: Declarations) -> Shape:
         return _not_empty(Integer(type_, 0, len(names) - 1, names))
     if declarations.is_standard(type_):
         match type_.name, *type_.arguments:
-            case name, int(low), int(end) if name in _BOUNDED_INTEGERS:
+            case name, int(low), int(end) if name in BOUNDED_INTEGERS:
                 return _not_empty(Integer(type_, low, end - 1))
             case ("String",):
                 return Text(type_)

@@ -4,6 +4,8 @@
  * A move's line is the number of its action statement and then each value picked for it. In a
  * script, the number is replaced by all those with the move's name, joined by commas.
  */
+#include "rulebook.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -87,16 +89,26 @@ void gf_prepare(void) { transcript_before_close(describe_unfinished); }
 
 /* Attempts. */
 
-static bool started(bool more) {
+void rulebook_attempt_starts(void) {
   move.offers = 0;
   move.statement = -1;
   move.script = gf_script_line();
+}
+
+static bool started(bool more) {
+  rulebook_attempt_starts();
   return more;
 }
 
 void rl_gf_attempt__r_bool(bool *more) { *more = started(gf_attempt()); }
 
-void rl_gf_probe__r_bool(bool *more) { *more = gf_hunting() && started(attempt_probe()); }
+void rl_gf_probe__r_bool(bool *more) {
+  enum { CHECK_DEAD_END = 0 };
+  *more = gf_check_enabled(CHECK_DEAD_END);
+  if (!*more) return;
+  gf_check_ran(CHECK_DEAD_END);
+  *more = started(attempt_probe());
+}
 
 void rl_gf_offer__int64_t(int64_t *statement) { move.offered[move.offers++] = *statement; }
 

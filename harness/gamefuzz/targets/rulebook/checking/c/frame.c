@@ -1,0 +1,268 @@
+#include "frame.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver.h"
+
+int64_t *gf_frame;
+
+/* How a Vector, a String and a Dict all begin. */
+struct Container {
+  uint8_t *elements;
+  int64_t size, capacity;
+};
+
+/* A value somewhere in the frame. */
+struct Value {
+  const struct Layout *layout;
+  uint8_t *at;
+  const struct Field *field; /* How its owner describes it. */
+};
+
+static struct Value whole_frame(void) {
+  return (struct Value){gf_frame_layout, (uint8_t *)gf_frame, NULL};
+}
+
+static void *allocated(void *memory) {
+  if (!memory) gf_refuse("out of memory");
+  return memory;
+}
+
+static int64_t integer(struct Value value) { return *(int64_t *)value.at; }
+static struct Container *container(struct Value value) { return (struct Container *)value.at; }
+
+static int64_t *option_number(struct Value value) {
+  return (int64_t *)(value.at + value.layout->size) - 1;
+}
+
+/* How many values lie directly within this one. */
+static inline int64_t part_count(struct Value value) {
+  switch (value.layout->kind) {
+    case KIND_CLASS:
+      return value.layout->field_count;
+    case KIND_ARRAY:
+      return value.layout->end;
+    case KIND_ALTERNATIVE: /* A class's own `init` may have left it without an option. */
+      return (uint64_t)*option_number(value) < (uint64_t)value.layout->field_count;
+    case KIND_VECTOR:
+    case KIND_STRING:
+      return container(value)->size;
+    case KIND_DICT:
+      return container(value)->capacity;
+    case KIND_ENTRY:
+      return *value.at ? value.layout->field_count : 0;
+    default:
+      return 0;
+  }
+}
+
+static inline struct Value part(struct Value value, int64_t index) {
+  const struct Field *field = value.layout->fields;
+  uint8_t *at = value.at;
+  switch (value.layout->kind) {
+    case KIND_CLASS:
+    case KIND_ENTRY:
+      field += index;
+      at += field->offset;
+      break;
+    case KIND_ALTERNATIVE:
+      field += *option_number(value);
+      break;
+    case KIND_ARRAY:
+      at += index * field->layout->size;
+      break;
+    default:
+      at = container(value)->elements + index * field->layout->size;
+  }
+  return (struct Value){field->layout, at, field};
+}
+
+/* Text, in the form that RL's own `print` has. */
+
+static void print_value(FILE *out, struct Value value);
+
+static void print_parts(FILE *out, struct Value value, const char *open, const char *close) {
+  fputs(open, out);
+  const char *separator = "";
+  for (int64_t index = 0; index < part_count(value); index++) {
+    struct Value inner = part(value, index);
+    if (inner.layout->kind == KIND_ENTRY && !part_count(inner)) continue;
+    fprintf(out, "%s%s%s", separator, inner.field->name, *inner.field->name ? ": " : "");
+    print_value(out, inner);
+    separator = ", ";
+  }
+  fputs(close, out);
+}
+
+static void print_value(FILE *out, struct Value value) {
+  const struct Layout *layout = value.layout;
+  switch (layout->kind) {
+    case KIND_ENUM:
+      if ((uint64_t)integer(value) < (uint64_t)layout->field_count) {
+        fputs(layout->fields[integer(value)].name, out);
+        break;
+      }
+      __attribute__((fallthrough));
+    case KIND_INT:
+      fprintf(out, "%" PRId64, integer(value));
+      break;
+    case KIND_BYTE:
+      fprintf(out, "%d", *(int8_t *)value.at);
+      break;
+    case KIND_BOOL:
+      fputs(*value.at ? "true" : "false", out);
+      break;
+    case KIND_FLOAT:
+      fprintf(out, "%.15g", *(double *)value.at);
+      break;
+    case KIND_STRING:
+      fprintf(out, "\"%.*s\"", (int)part_count(value), (char *)container(value)->elements);
+      break;
+    case KIND_LITERAL: /* Until it is assigned, it may point anywhere. */
+    case KIND_POINTER:
+      fputs("...", out);
+      break;
+    case KIND_ALTERNATIVE:
+      if (!part_count(value)) break;
+      fprintf(out, "%s ", part(value, 0).field->name);
+      print_value(out, part(value, 0));
+      break;
+    case KIND_CLASS:
+    case KIND_ENTRY:
+      print_parts(out, value, "{", "}");
+      break;
+    default:
+      print_parts(out, value, "[", "]");
+  }
+}
+
+char *frame_text(void) {
+  char *text;
+  size_t size;
+  FILE *out = allocated(open_memstream(&text, &size));
+  for (int64_t index = 1; index < part_count(whole_frame()); index++) {
+    struct Value variable = part(whole_frame(), index);
+    fprintf(out, "%s%s: ", index > 1 ? "\n" : "", variable.field->name);
+    print_value(out, variable);
+  }
+  fclose(out);
+  return text;
+}
+
+/* Ranges. */
+
+static inline bool is_within_ranges(struct Value value);
+
+/* The index of the first part that holds a BInt outside its range, or -1. */
+static int64_t first_outside(struct Value value) {
+  for (int64_t index = 0, count = part_count(value); index < count; index++) {
+    if (!is_within_ranges(part(value, index))) return index;
+  }
+  return -1;
+}
+
+static inline bool is_within_ranges(struct Value value) {
+  const struct Layout *layout = value.layout;
+  if (!layout->has_ranges) return true;
+  if (layout->kind != KIND_INT) return first_outside(value) < 0;
+  return integer(value) >= layout->low && integer(value) < layout->end;
+}
+
+char *frame_range_failure(void) {
+  struct Value value = whole_frame();
+  if (is_within_ranges(value)) return NULL;
+  char *text;
+  size_t size;
+  FILE *out = allocated(open_memstream(&text, &size));
+  for (const char *dot = ""; value.layout->kind != KIND_INT; dot = ".") {
+    int64_t index = first_outside(value);
+    struct Value inner = part(value, index);
+    if (!*inner.field->name) {
+      fprintf(out, "[%" PRId64 "]", index);
+    } else if (value.layout->kind != KIND_ALTERNATIVE) {
+      fprintf(out, "%s%s", dot, inner.field->name);
+    }
+    value = inner;
+  }
+  fprintf(out, " is %" PRId64 ", but a %s holds only %" PRId64 " to %" PRId64, integer(value),
+          value.layout->name, value.layout->low, value.layout->end - 1);
+  fclose(out);
+  return text;
+}
+
+/* Snapshots. */
+
+struct Span {
+  void *at;
+  size_t size;
+};
+
+/* The bytes of a value that are neither in its parts, nor padding, nor an address of its parts. */
+static struct Span own_bytes(struct Value value) {
+  switch (value.layout->kind) {
+    case KIND_CLASS:
+    case KIND_ARRAY:
+      return (struct Span){value.at, 0};
+    case KIND_ALTERNATIVE:
+      return (struct Span){option_number(value), sizeof(int64_t)};
+    case KIND_VECTOR:
+    case KIND_STRING:
+      return (struct Span){&container(value)->size, sizeof(int64_t)};
+    case KIND_DICT:
+      return (struct Span){&container(value)->size, value.layout->size - sizeof(void *)};
+    case KIND_ENTRY: /* Whether it is occupied, and if so all up to the end of its hash. */
+      return (struct Span){value.at, *value.at ? value.layout->fields->offset : 1};
+    default:
+      return (struct Span){value.at, value.layout->size};
+  }
+}
+
+static void save(struct Value value, struct Snapshot *snapshot) {
+  struct Span own = own_bytes(value);
+  if (snapshot->size + own.size >= snapshot->room) {
+    snapshot->room = 2 * (snapshot->size + own.size) + 1;
+    snapshot->bytes = allocated(realloc(snapshot->bytes, snapshot->room));
+  }
+  memcpy(snapshot->bytes + snapshot->size, own.at, own.size);
+  snapshot->size += own.size;
+  snapshot->has_pointer |= value.layout->kind == KIND_POINTER;
+  for (int64_t index = 0, count = part_count(value); index < count; index++) {
+    struct Value inner = part(value, index);
+    if (!(snapshot->skips_tallies && inner.field->is_tally)) save(inner, snapshot);
+  }
+}
+
+void frame_save(struct Snapshot *snapshot) {
+  snapshot->size = 0;
+  save(whole_frame(), snapshot);
+}
+
+/* Returns the first byte after those of this value. */
+static const uint8_t *load(struct Value value, const uint8_t *bytes, bool skips_tallies) {
+  enum Kind kind = value.layout->kind;
+  if (kind == KIND_ENTRY) *value.at = *bytes;
+  struct Span own = own_bytes(value);
+  memcpy(own.at, bytes, own.size);
+  bytes += own.size;
+  int64_t count = part_count(value);
+  if (kind == KIND_VECTOR || kind == KIND_STRING || kind == KIND_DICT) {
+    container(value)->capacity = count;
+    container(value)->elements = allocated(calloc(count + 1, value.layout->fields->layout->size));
+  }
+  for (int64_t index = 0; index < count; index++) {
+    struct Value inner = part(value, index);
+    if (!(skips_tallies && inner.field->is_tally)) bytes = load(inner, bytes, skips_tallies);
+  }
+  return bytes;
+}
+
+void frame_load(const struct Snapshot *snapshot) {
+  load(whole_frame(), snapshot->bytes, snapshot->skips_tallies);
+}
+
+bool snapshots_equal(const struct Snapshot *one, const struct Snapshot *other) {
+  return one->size == other->size && !memcmp(one->bytes, other->bytes, one->size);
+}
