@@ -1,6 +1,7 @@
 """Decodes text files, and writes files so that a crash never leaves half of one."""
 
 import errno
+import logging
 import os
 import tempfile
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of every empty file.
 
 
 def decode_text(content: bytes) -> str:
