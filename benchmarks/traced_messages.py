@@ -39,7 +39,7 @@ def slowest_rate(messages: int | None) -> float:
                 start = time.perf_counter()
                 with Tracer(target, 1, limits) as tracer:
                     run_campaign(
-                        tracer, CampaignPlan([{name: 1}], count, settings.max_moves, template, 1)
+                        tracer, CampaignPlan(({name: 1},), count, settings.max_moves, template, 1)
                     )
                 rates.append(count / (time.perf_counter() - start))
                 print(f"{entry.game.name}, {name}: {rates[-1]:,.0f} messages a second")

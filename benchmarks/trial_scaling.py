@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
+from gamefuzz.execution.pool import Pool
 from gamefuzz.model.games import shipped_games
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.storage.writer import open_results
@@ -30,7 +31,7 @@ VARIANTS = THESIS_VARIANTS[:4]
 TRIALS = 25
 
 
-class InstantPool:
+class InstantPool(Pool[TrialResult]):
     slots = 8
 
     def __init__(self) -> None:

@@ -19,8 +19,19 @@ def put(guarded, stored):
     return f"put {{guarded: {guarded}, stored: {stored}, unused: 5}}"
 
 
-def flows(traced, move, leaf):
-    return {(at.functions, at.use): seen for at, seen in traced.flows[move, leaf].items()}
+def flows(tracer, traced, move, leaf):
+    """The values that a leaf led to, by the functions and the use of each backtrace."""
+    links, reached = traced.details
+    chains, found = [], {}
+    for parent, site in zip(links[::2], links[1::2], strict=True):
+        chains.append([*(chains[parent] if parent >= 0 else ()), tracer.target.sites[site]])
+    for number, backtrace, value in zip(reached[::3], reached[1::3], reached[2::3], strict=True):
+        if number == traced.starts[move] + leaf:
+            found.setdefault(backtrace, set()).add(value)
+    return {
+        (tuple(site.function for site in chains[at] if site.function), chains[at][-1].use): values
+        for at, values in found.items()
+    }
 
 
 def ranks(tracer, traced, move):
@@ -33,16 +44,16 @@ def test_taint_ranks_entropy_and_power_are_those_worked_out(known):
 
     assert traced.statuses == (2, 2, MoveStatus.ILLEGAL, 2, 2)
     check = (("can_put", "is_small"), Use.COMPARED)
-    assert flows(traced, 0, 0) == {check: {3}}
+    assert flows(known, traced, 0, 0) == {check: {3}}
     # Doubled, kept in the state, and met again by the next move.
-    assert flows(traced, 0, 1) == {
+    assert flows(known, traced, 0, 1) == {
         (("put",), Use.WRITTEN): {8},
         (("look",), Use.READ): {8},
         (("look",), Use.COMPARED): {8},
     }
-    assert flows(traced, 0, 2) == {}
-    assert flows(traced, 2, 0) == {check: {30}}
-    assert flows(traced, 2, 1) == {}
+    assert flows(known, traced, 0, 2) == {}
+    assert flows(known, traced, 2, 0) == {check: {30}}
+    assert flows(known, traced, 2, 1) == {}
 
     # can_put and is_small; put, passed_on, doubled and look; none.
     assert ranks(known, traced, 0) == {"put": 6, "put.guarded": 2, "put.stored": 4, "put.unused": 0}
@@ -62,23 +73,23 @@ def test_each_of_many_leaves_keeps_its_own_taint(known):
     moves = [move for n in range(9) for move in (put(n, 100 + n), "look")]
     traced = trace(known, *moves)
     for n in range(9):
-        assert list(flows(traced, 2 * n, 0).values()) == [{n}]
-        assert list(flows(traced, 2 * n, 1).values()) == [{200 + 2 * n}] * 3
-        assert flows(traced, 2 * n, 2) == {}
+        assert list(flows(known, traced, 2 * n, 0).values()) == [{n}]
+        assert list(flows(known, traced, 2 * n, 1).values()) == [{200 + 2 * n}] * 3
+        assert flows(known, traced, 2 * n, 2) == {}
     assert traced.counts == (9, 9, 9, 9)
     assert (entropy(traced.counts), power(traced.counts)) == (2, 18)
 
 
 def test_overwritten_data_reaches_nothing_more(known):
     traced = trace(known, put(1, 4), put(1, 4), "look")
-    assert set(flows(traced, 0, 1)) == {(("put",), Use.WRITTEN)}
+    assert set(flows(known, traced, 0, 1)) == {(("put",), Use.WRITTEN)}
 
 
 def test_fields_are_nodes_and_an_index_is_a_use(known):
     traced = trace(known, "poke {at: {row: 2, column: 7}}")
     expected = {"poke": 1, "poke.at": 1, "poke.at.row": 1, "poke.at.column": 0}
     assert ranks(known, traced, 0) == expected
-    assert flows(traced, 0, 0)[("poke",), Use.INDEXED] == {2}
+    assert flows(known, traced, 0, 0)[("poke",), Use.INDEXED] == {2}
     assert set(traced.operands(0, 0)) == {0, 4}
 
 

@@ -16,3 +16,16 @@ BuilderOption = Annotated[
         f"machine. [default: ${BUILDER_VARIABLE}, else auto]",
     ),
 ]
+ConfigArgument = Annotated[
+    str, typer.Argument(metavar="CONFIG", help="A YAML file, or a shipped config's name.")
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="Targets run at a time. [default: one a core]"),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+FreshOption = Annotated[
+    bool, typer.Option("--fresh", help="Move the old results aside and start again.")
+]

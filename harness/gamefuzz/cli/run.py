@@ -5,32 +5,22 @@ from typing import Annotated
 
 import typer
 
-from gamefuzz.cli._options import BuilderOption
+from gamefuzz.cli import _options as options
 
 
 def command(
-    config: Annotated[
-        str, typer.Argument(metavar="CONFIG", help="A YAML file, or a shipped config's name.")
-    ],
+    config: options.ConfigArgument,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="The results folder. [default: results/NAME]"),
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", "-j", metavar="N", help="Trials at a time. [default: one a core]"),
-    ] = None,
-    builder: BuilderOption = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers."),
-    ] = None,
+    jobs: options.JobsOption = None,
+    builder: options.BuilderOption = None,
+    scheduler: options.SchedulerOption = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the trial count and the worst-case duration.")
     ] = False,
-    fresh: Annotated[
-        bool, typer.Option("--fresh", help="Move the old results aside and start again.")
-    ] = False,
+    fresh: options.FreshOption = False,
 ) -> None:
     """Run an experiment, or resume it."""
     from gamefuzz.workflows.benchmark.run import plan_experiment, run_experiment

@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
-from gamefuzz.cli._options import BuilderOption
+from gamefuzz.cli import _options as options
 
 
 def command(
-    config: Annotated[
-        str, typer.Argument(metavar="CONFIG", help="A YAML file, or a shipped config's name.")
-    ],
+    config: options.ConfigArgument,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -20,20 +18,10 @@ def command(
             "[default: results/NAME-strategies and report/NAME-strategies]",
         ),
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(
-            "--jobs", "-j", metavar="N", help="Campaigns at a time. [default: one a core]"
-        ),
-    ] = None,
-    builder: BuilderOption = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Run the campaigns on this Dask scheduler's workers."),
-    ] = None,
-    fresh: Annotated[
-        bool, typer.Option("--fresh", help="Move the old results aside and start again.")
-    ] = False,
+    jobs: options.JobsOption = None,
+    builder: options.BuilderOption = None,
+    scheduler: options.SchedulerOption = None,
+    fresh: options.FreshOption = False,
 ) -> None:
     """Measure the taint-guided strategies' payoffs, and play their equilibria."""
     from gamefuzz.workflows.strategies.measure import measure_strategies

@@ -8,11 +8,12 @@ few cores it has, and workers on one host know nothing of each other.
 # mypy: allow-untyped-calls
 
 import logging
+import sys
 import time
 import zlib
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from queue import Empty, SimpleQueue
@@ -23,9 +24,9 @@ from distributed.comm.addressing import get_address_host_port
 
 from gamefuzz import plugins
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.pool import PortableTask, Result
+from gamefuzz.execution.pool import Pool, PortableTask, Result
 from gamefuzz.execution.progress import note
-from gamefuzz.execution.worker import BinariesMissing, WorkerFacts, describe_worker, run_task
+from gamefuzz.execution.worker import BinaryMissing, WorkerFacts, describe_worker, run_task
 
 _Future: TypeAlias = "Future[object]"
 
@@ -38,7 +39,7 @@ class _Attempt(Generic[Result]):
     task: PortableTask[Result]
     worker: str = ""
     number: int = 1
-    sends_binaries: bool = False
+    sends_binary: bool = False
 
 
 @contextmanager
@@ -50,27 +51,18 @@ def connect(address: str) -> Iterator[Client]:
         raise InputError(
             f"--scheduler {address} is not a Dask address ({error}); write tcp://HOST:8786"
         ) from None
-    with _quiet("distributed.client"):
+    # Dask logs a traceback for a lost connection, which we report in a line.
+    logger = logging.getLogger("distributed.client")
+    with ExitStack() as held:
+        held.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL)
         try:
-            client = Client(address, set_as_default=False)
+            client = held.enter_context(Client(address, set_as_default=False))
         except OSError:
             raise MachineError(
                 f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
             ) from None
-        with client:
-            yield client
-
-
-@contextmanager
-def _quiet(name: str) -> Iterator[None]:
-    """Silences a logger. Dask logs a traceback for a lost connection, which we report in a line."""
-    logger = logging.getLogger(name)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
+        yield client
 
 
 def share_cores(workers: dict[str, tuple[WorkerFacts, int]]) -> dict[str, int]:
@@ -102,8 +94,8 @@ def _check_software(address: str, facts: WorkerFacts, engines: Collection[str]) 
             )
 
 
-class ClusterPool(Generic[Result]):
-    """A `Pool` that follows workers as they come and go, and moves the tasks of those it loses."""
+class ClusterPool(Pool[Result]):
+    """Follows workers as they come and go, and moves the tasks of those it loses."""
 
     def __init__(
         self,
@@ -123,11 +115,6 @@ class ClusterPool(Generic[Result]):
         self._done: SimpleQueue[_Future] = SimpleQueue()
         self._finished: list[Result] = []
         self._survey()
-
-    @property
-    def slots(self) -> int:
-        total = sum(self._slots.values())
-        return min(total, self._most or total)
 
     @property
     def running(self) -> int:
@@ -163,12 +150,11 @@ class ClusterPool(Generic[Result]):
         while self._waiting and (free := +free):
             worker = free.most_common(1)[0][0]
             free[worker] -= 1
-            self._send(replace(self._waiting.popleft(), worker=worker, sends_binaries=False))
+            self._send(replace(self._waiting.popleft(), worker=worker, sends_binary=False))
 
     def _send(self, attempt: _Attempt[Result]) -> None:
         task = attempt.task
-        sent = task.binaries if attempt.sends_binaries else {}
-        packed = {sha256: zlib.compress(path.read_bytes()) for sha256, path in sent.items()}
+        packed = zlib.compress(task.binary[0].read_bytes()) if attempt.sends_binary else None
         with self._scheduler() as client:
             future = client.submit(run_task, task, packed, workers=[attempt.worker], pure=False)
         self._attempts[future] = attempt
@@ -185,13 +171,13 @@ class ClusterPool(Generic[Result]):
         except Exception as error:  # Whatever a worker raised, or Dask's word that it is gone.
             self._retry(future, f"{type(error).__name__}: {error}")
             return
-        is_missing = isinstance(answer, BinariesMissing)
-        if answer is None or (is_missing and attempt.sends_binaries):
+        is_missing = isinstance(answer, BinaryMissing)
+        if answer is None or (is_missing and attempt.sends_binary):
             self._retry(future, "the worker dropped the task")
             return
         del self._attempts[future]
         if is_missing:
-            self._send(replace(attempt, sends_binaries=True))
+            self._send(replace(attempt, sends_binary=True))
         else:
             self._finished.append(cast(Result, answer))
 
@@ -218,6 +204,7 @@ class ClusterPool(Generic[Result]):
             if attempt.worker not in self._facts:
                 self._retry(future, "the worker was lost")
         self._slots = share_cores({key: (it, threads[key]) for key, it in self._facts.items()})
+        self.slots = min(sum(self._slots.values()), self._most or sys.maxsize)
         if self._had_workers and not self._facts:
             note("The scheduler has no workers; waiting for one.")
         self._had_workers = bool(self._facts)

@@ -15,6 +15,7 @@ _CPUS = Path("/sys/devices/system/cpu")
 _ADDR_NO_RANDOMIZE = 0x0040000
 _QUERY_PERSONALITY = 0xFFFFFFFF
 
+_personality = ctypes.CDLL(None).personality
 _claims: Counter[int] = Counter()
 _claims_lock = threading.Lock()
 
@@ -52,17 +53,6 @@ def cpu_quota(cgroup: Path = Path("/sys/fs/cgroup")) -> float:
 @contextmanager
 def on_own_core() -> Iterator[int]:
     """Pins this thread, and so the processes that it starts, to the least contested core."""
-    before = os.sched_getaffinity(0)
-    with _claimed_core() as core:
-        os.sched_setaffinity(0, {core})
-        try:
-            yield core
-        finally:
-            os.sched_setaffinity(0, before)
-
-
-@contextmanager
-def _claimed_core() -> Iterator[int]:
     with ExitStack() as held:
         with _claims_lock:
             cores = allowed_cores()
@@ -71,6 +61,8 @@ def _claimed_core() -> Iterator[int]:
             core = next((core for core in idle if _reserve(core, held)), idle[0])
             _claims[core] += 1
         try:
+            held.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+            os.sched_setaffinity(0, {core})
             yield core
         finally:
             with _claims_lock:
@@ -115,16 +107,10 @@ def fixed_addresses() -> Iterator[bool]:
     An engine copies compared values into its inputs, and some of those values are addresses.
     Yields whether it was allowed.
     """
-    personality = _libc().personality
-    before = personality(ctypes.c_ulong(_QUERY_PERSONALITY))
-    changed = before != -1 and personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE)) != -1
+    before = _personality(ctypes.c_ulong(_QUERY_PERSONALITY))
+    changed = before != -1 and _personality(ctypes.c_ulong(before | _ADDR_NO_RANDOMIZE)) != -1
     try:
         yield changed
     finally:
         if changed:
-            personality(ctypes.c_ulong(before))
-
-
-@cache
-def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None)
+            _personality(ctypes.c_ulong(before))

@@ -1,6 +1,7 @@
 """Runs tasks a few at a time, on the cores of this machine or on a Dask cluster."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,49 +25,54 @@ class PortableTask(Task[_Result_co], Protocol):
     """A task that can be pickled for another machine, and that does no harm if it runs twice."""
 
     @property
-    def binaries(self) -> Mapping[str, Path]:
-        """The programs that the task runs, by their SHA-256."""
+    def binary(self) -> tuple[Path, str]:
+        """The program that the task runs, and its SHA-256."""
 
-    def relocated(self, binaries: Mapping[str, Path]) -> Task[_Result_co]:
-        """Returns the same task, with a worker's copies in place of its programs."""
+    def relocated(self, path: Path) -> Task[_Result_co]:
+        """Returns the same task, with a worker's copy in place of its binary."""
 
     def lost(self, cause: str) -> _Result_co:
         """Returns what stands for the result after every attempt has failed, or raises."""
 
 
-class Pool(Protocol[Result]):
-    @property
-    def slots(self) -> int:
-        """The number of tasks that can run at once. It changes as a cluster's workers do."""
+class Pool(ABC, Generic[Result]):
+    """Runs the tasks that it is given. Leaving its `with` block stops it."""
 
-    @property
-    def running(self) -> int:
-        """The number of tasks that have been submitted and not yet collected."""
-
-    def submit(self, task: PortableTask[Result]) -> None:
-        """Starts the task as soon as a slot is free."""
-
-    def collect(self, seconds: float) -> list[Result]:
-        """Returns the results that are ready, after waiting at most this long for the first."""
-
-    def stop(self) -> list[Result]:
-        """Cancels the running tasks, and returns the results that were not yet collected."""
-
-
-class LocalPool(Generic[Result]):
-    """A `Pool` that runs each task in a thread. Leaving its `with` block stops it."""
-
-    def __init__(self, slots: int) -> None:
-        self.slots = slots
-        self._threads = ThreadPoolExecutor(slots, thread_name_prefix="task")
-        self._futures: set[Future[Result | None]] = set()
-        self._stopping = False
+    slots: int
+    """The number of tasks that can run at once. It changes as a cluster's workers do."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+
+    @property
+    @abstractmethod
+    def running(self) -> int:
+        """The number of tasks that have been submitted and not yet collected."""
+
+    @abstractmethod
+    def submit(self, task: PortableTask[Result]) -> None:
+        """Starts the task as soon as a slot is free."""
+
+    @abstractmethod
+    def collect(self, seconds: float) -> list[Result]:
+        """Returns the results that are ready, after waiting at most this long for the first."""
+
+    @abstractmethod
+    def stop(self) -> list[Result]:
+        """Cancels the running tasks, and returns the results that were not yet collected."""
+
+
+class LocalPool(Pool[Result]):
+    """Runs each task in a thread of this process, so a task need not be portable."""
+
+    def __init__(self, slots: int) -> None:
+        self.slots = slots
+        self._threads = ThreadPoolExecutor(slots, thread_name_prefix="task")
+        self._futures: set[Future[Result | None]] = set()
+        self._stopping = False
 
     @property
     def running(self) -> int:
@@ -128,12 +134,8 @@ def open_pool(
         from gamefuzz.execution.cluster import ClusterPool, connect
     except ImportError:
         raise MachineError("--scheduler needs Dask: pip install 'gamefuzz[dask]'") from None
-    with connect(scheduler) as client:
-        cluster = ClusterPool[Result](client, jobs, engines, warn)
-        try:
-            yield cluster
-        finally:
-            cluster.stop()
+    with connect(scheduler) as client, ClusterPool[Result](client, jobs, engines, warn) as cluster:
+        yield cluster
 
 
 def run_all(pool: Pool[Result], tasks: Iterable[PortableTask[Result]]) -> Iterator[Result]:

@@ -29,8 +29,8 @@ class WorkerFacts:
     """The package and version that supplies each of its plug-in engines."""
 
 
-class BinariesMissing:
-    """A worker answers with this if it does not have a task's binaries yet."""
+class BinaryMissing:
+    """A worker answers with this if it does not have a task's binary yet."""
 
 
 def describe_worker() -> WorkerFacts:
@@ -39,16 +39,14 @@ def describe_worker() -> WorkerFacts:
     return WorkerFacts(socket.gethostname(), cpu_model(), cores, core_count(), *software)
 
 
-def run_task(
-    task: PortableTask[Result], packed: Mapping[str, bytes]
-) -> Result | BinariesMissing | None:
-    """Adds the compressed binaries in `packed` to the worker's cache, and runs the task there."""
-    binaries = {sha256: cache_folder() / "binaries" / sha256 for sha256 in task.binaries}
-    for sha256, binary in binaries.items():
-        if sha256 in packed:
-            _install(zlib.decompress(packed[sha256]), binary)
-        if not binary.is_file() or hashlib.sha256(binary.read_bytes()).hexdigest() != sha256:
-            return BinariesMissing()
+def run_task(task: PortableTask[Result], packed: bytes | None) -> Result | BinaryMissing | None:
+    """Runs the task from the worker's cache, to which it first adds a `packed` binary."""
+    sha256 = task.binary[1]
+    binary = cache_folder() / "binaries" / sha256
+    if packed:
+        _install(zlib.decompress(packed), binary)
+    if not binary.is_file() or hashlib.sha256(binary.read_bytes()).hexdigest() != sha256:
+        return BinaryMissing()
     worker = get_worker()
     current = worker.state.tasks[worker.get_current_task()]
 
@@ -56,7 +54,7 @@ def run_task(
         # Dask lets a task run on after its client, or the scheduler, has gone.
         return current.state == "cancelled" or worker.status in (Status.closing, Status.closed)
 
-    return task.relocated(binaries).run(cancelled)
+    return task.relocated(binary).run(cancelled)
 
 
 def _install(content: bytes, binary: Path) -> None:

@@ -49,16 +49,12 @@ def payoff_table(campaigns: Campaigns, kind: Payoff) -> Table:
     return Table(f"payoff-{kind}", _CAPTIONS[kind], columns, rows)
 
 
-def _rows_of(campaigns: Campaigns, player: str) -> list[CampaignRow]:
-    return [row for row in campaigns.rows.values() if row.player == player]
-
-
 def played_table(campaigns: Campaigns) -> Table:
     rows: list[list[Entry]] = []
     for player, phases in campaigns.manifest.mixes.items():
         for phase, mix in enumerate(phases):
             played: Counter[str] = Counter()
-            for row in _rows_of(campaigns, player):
+            for row in (row for row in campaigns.rows.values() if row.player == player):
                 played.update(row.played[phase])
             total = played.total()
             shares = mix_text({name: played[name] / total for name in mix}) if total else None

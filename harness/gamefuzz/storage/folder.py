@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -23,11 +23,8 @@ def has_manifest(folder: Path, manifest: str, kind: str, others: str = "*") -> b
         return True
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; give --out a new or empty folder")
-    if (
-        names := {path.name for path in folder.glob(others)}
-        - _HARMLESS
-        - {manifest + PARTIAL_SUFFIX}
-    ):
+    names = {path.name for path in folder.glob(others)} - _HARMLESS - {manifest + PARTIAL_SUFFIX}
+    if names:
         raise InputError(
             f"{folder} is not a {kind} folder, and holds other files (such as {min(names)}); "
             "give --out a new or empty folder"
@@ -43,20 +40,14 @@ def holds_results(folder: Path) -> bool:
     return holds
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> AbstractContextManager[object]:
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / _LOCK, thread_local=False)
     try:
-        lock.acquire(blocking=False)
+        return FileLock(folder / _LOCK, thread_local=False).acquire(blocking=False)
     except Timeout:
         raise MachineError(
             f"another run is writing to {folder}; wait for it, or choose another folder with --out"
         ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _move_aside(folder: Path) -> Path:

@@ -1,7 +1,7 @@
 """Runs one trial, from a built target to its row, on this machine or on a Dask worker."""
 
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -60,11 +60,11 @@ class TrialTask:
     """Whether a game goes on when its input runs out, so that `max_len` does not limit it."""
 
     @property
-    def binaries(self) -> Mapping[str, Path]:
-        return {self.sha256: self.job.binary}
+    def binary(self) -> tuple[Path, str]:
+        return self.job.binary, self.sha256
 
-    def relocated(self, binaries: Mapping[str, Path]) -> "TrialTask":
-        return replace(self, job=replace(self.job, binary=binaries[self.sha256]))
+    def relocated(self, path: Path) -> "TrialTask":
+        return replace(self, job=replace(self.job, binary=path))
 
     def lost(self, cause: str) -> TrialResult:
         return TrialResult(unmeasured_row(self.key, self.job.search.seed, Reason.WORKER, cause))

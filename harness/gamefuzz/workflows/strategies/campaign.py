@@ -1,27 +1,33 @@
 """Runs a campaign, in which one strategy or mix sends a number of messages to one target."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
 from gamefuzz.analysis.becker import entropy, power
 from gamefuzz.errors import InputError, MachineError
+from gamefuzz.model.findings import Finding
 from gamefuzz.model.limits import Limits
-from gamefuzz.storage.campaigns import CampaignKey
+from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, Phases, StoredBug
 from gamefuzz.targets.rulebook.tracing.target import TracedTarget
+from gamefuzz.variants import PLAYERS
 from gamefuzz.workflows.strategies.mutations import Mutator
 from gamefuzz.workflows.strategies.nodes import NodeList
 from gamefuzz.workflows.strategies.strategies import CHOOSERS, CampaignState
-from gamefuzz.workflows.strategies.taint import Bug, TracedMessage
+from gamefuzz.workflows.strategies.taint import Bug, MoveStatus, TracedMessage
 from gamefuzz.workflows.strategies.templates import Template
 from gamefuzz.workflows.strategies.tracer import Cancelled, Tracer
+
+_DIGITS = 6
+CampaignResult = tuple[CampaignRow, list[Finding]]
 
 
 @dataclass(frozen=True)
 class CampaignPlan:
-    phases: Sequence[Mapping[str, float]]
+    phases: Phases
     """Each phase gets an equal share of the messages, and gives the chance of each strategy."""
     messages: int
     max_moves: int
@@ -78,10 +84,6 @@ def run_campaign(tracer: Tracer, plan: CampaignPlan) -> Campaign:
     return campaign
 
 
-CampaignResult = tuple[CampaignKey, Campaign, float]
-"""A finished campaign, with its key and the seconds that it took."""
-
-
 @dataclass(frozen=True)
 class CampaignTask:
     """A campaign as a task for a pool. Its plan and its target decide all but its duration."""
@@ -92,11 +94,11 @@ class CampaignTask:
     limits: Limits
 
     @property
-    def binaries(self) -> Mapping[str, Path]:
-        return {self.target.sha256: self.target.binary}
+    def binary(self) -> tuple[Path, str]:
+        return self.target.binary, self.target.sha256
 
-    def relocated(self, binaries: Mapping[str, Path]) -> "CampaignTask":
-        return replace(self, target=replace(self.target, binary=binaries[self.target.sha256]))
+    def relocated(self, path: Path) -> "CampaignTask":
+        return replace(self, target=replace(self.target, binary=path))
 
     def lost(self, cause: str) -> CampaignResult:
         raise MachineError(
@@ -108,8 +110,46 @@ class CampaignTask:
         start = time.monotonic()
         try:
             with Tracer(self.target, self.key.depth, self.limits, cancelled) as tracer:
-                return self.key, run_campaign(tracer, self.plan), time.monotonic() - start
+                campaign = run_campaign(tracer, self.plan)
         except Cancelled:
             return None
         except InputError as error:
             raise InputError(f"{self.key.game}: {error}") from None
+        findings = [self._finding(bug, hits.traced) for bug, hits in campaign.bugs.items()]
+        return self._row(campaign, time.monotonic() - start), findings
+
+    def _row(self, campaign: Campaign, seconds: float) -> CampaignRow:
+        key, phases = self.key, self.plan.phases
+        # A mix that has moved must not overwrite the findings of its earlier self.
+        mixed = f"{key.player.replace(' ', '-')}-{zlib.crc32(repr(phases).encode()):08x}"
+        player, bugs = key.player if key.player in CHOOSERS else mixed, []
+        for number, (bug, hits) in enumerate(campaign.bugs.items(), start=1):
+            path = f"findings/{key.game}/{player}-depth{key.depth}-trial{key.trial}-{number}.json"
+            counts = {"first_message": hits.first_message, "messages": hits.messages}
+            bugs.append(StoredBug(**bug._asdict(), **counts, finding=path))
+        return CampaignRow(
+            **key._asdict(),
+            seed=self.plan.seed,
+            phases=phases,
+            played=tuple(campaign.played),
+            seconds=round(seconds, _DIGITS),
+            bugs=tuple(bugs),
+            entropy=tuple(round(score, _DIGITS) for score in campaign.entropies),
+            power=tuple(round(score, _DIGITS) for score in campaign.powers),
+        )
+
+    def _finding(self, bug: Bug, traced: TracedMessage) -> Finding:
+        moves = zip(traced.message, traced.statuses, strict=True)
+        played = (move for move, status in moves if status >= MoveStatus.PLAYED)
+        return Finding(
+            game=self.key.game,
+            source=self.target.source,
+            variant=PLAYERS[self.target.source.framework].name,
+            depth=self.key.depth,
+            kind=bug.kind,
+            moves=tuple(map(self.target.grammar.text, played)),
+            message=bug.message,
+            in_precondition=traced.statuses[-1:] == (MoveStatus.BEING_CHECKED,),
+            hang_limit_seconds=self.limits.hang_seconds,
+            memory_limit_mb=self.limits.memory_mb,
+        )

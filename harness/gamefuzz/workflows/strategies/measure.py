@@ -1,7 +1,6 @@
 """Plays every strategy against every game of a config, and then the equilibria."""
 
 import os
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +15,6 @@ from gamefuzz.config.experiment import Experiment, GameEntry
 from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.pool import Pool, check_jobs, open_pool, run_all
 from gamefuzz.execution.progress import note, progress_bar
-from gamefuzz.model.findings import Finding
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report.page import check_folder
@@ -27,19 +25,11 @@ from gamefuzz.storage.findings import save_finding
 from gamefuzz.storage.machine import describe_machine
 from gamefuzz.storage.rows import TrialKey
 from gamefuzz.targets.rulebook.tracing.target import TracedTarget, build_traced
-from gamefuzz.variants import PLAYERS
 from gamefuzz.workflows.benchmark.plan import trial_seed
 from gamefuzz.workflows.strategies import templates
-from gamefuzz.workflows.strategies.campaign import (
-    Campaign,
-    CampaignPlan,
-    CampaignResult,
-    CampaignTask,
-)
-from gamefuzz.workflows.strategies.taint import Bug, MoveStatus, TracedMessage
+from gamefuzz.workflows.strategies.campaign import CampaignPlan, CampaignResult, CampaignTask
 
 GIVEN_MIX = "given mix"
-_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -133,10 +123,12 @@ def _given_mix(experiment: Experiment) -> dict[str, Phases]:
 def _run_pending(
     title: str, store: CampaignWriter, games: Mapping[str, _Game], pool: Pool[CampaignResult]
 ) -> None:
-    tasks = {key: _task(key, games[key.game], store.manifest) for key in store.campaigns.pending}
+    tasks = [_task(key, games[key.game], store.manifest) for key in store.campaigns.pending]
     with progress_bar(title, len(tasks)) as bar:
-        for done, (key, campaign, seconds) in enumerate(run_all(pool, tasks.values()), start=1):
-            _save(store, tasks[key], campaign, seconds)
+        for done, (row, findings) in enumerate(run_all(pool, tasks), start=1):
+            for bug, finding in zip(row.bugs, findings, strict=True):
+                save_finding(finding, store.folder / bug.finding)
+            store.append(row)
             bar.show(done)
 
 
@@ -146,43 +138,3 @@ def _task(key: CampaignKey, game: _Game, manifest: stored.StrategiesManifest) ->
     plan = CampaignPlan(phases, settings.messages, settings.max_moves, game.template, seed)
     limits = Limits(None, settings.hang_limit, settings.memory_limit)
     return CampaignTask(key, plan, game.target, limits)
-
-
-def _save(store: CampaignWriter, task: CampaignTask, campaign: Campaign, seconds: float) -> None:
-    """Saves the findings before the row, so that a row never points to a missing file."""
-    key, phases = task.key, store.manifest.players[task.key.player]
-    # A mix that has moved must not overwrite the findings of its earlier self.
-    mixed = f"{key.player.replace(' ', '-')}-{zlib.crc32(repr(phases).encode()):08x}"
-    player, bugs = key.player if key.player in STRATEGIES else mixed, []
-    for number, (bug, hits) in enumerate(campaign.bugs.items(), start=1):
-        path = f"findings/{key.game}/{player}-depth{key.depth}-trial{key.trial}-{number}.json"
-        save_finding(_finding(task, bug, hits.traced), store.folder / path)
-        counts = {"first_message": hits.first_message, "messages": hits.messages}
-        bugs.append(stored.StoredBug(**bug._asdict(), **counts, finding=path))
-    row = stored.CampaignRow(
-        **key._asdict(),
-        seed=task.plan.seed,
-        phases=phases,
-        played=tuple(campaign.played),
-        seconds=round(seconds, _DIGITS),
-        bugs=tuple(bugs),
-        entropy=tuple(round(score, _DIGITS) for score in campaign.entropies),
-        power=tuple(round(score, _DIGITS) for score in campaign.powers),
-    )
-    store.append(row)
-
-
-def _finding(task: CampaignTask, bug: Bug, traced: TracedMessage) -> Finding:
-    target, moves = task.target, zip(traced.message, traced.statuses, strict=True)
-    return Finding(
-        game=task.key.game,
-        source=target.source,
-        variant=PLAYERS[target.source.framework].name,
-        depth=task.key.depth,
-        kind=bug.kind,
-        moves=tuple(target.grammar.text(it) for it, status in moves if status >= MoveStatus.PLAYED),
-        message=bug.message,
-        in_precondition=traced.statuses[-1:] == (MoveStatus.BEING_CHECKED,),
-        hang_limit_seconds=task.limits.hang_seconds,
-        memory_limit_mb=task.limits.memory_mb,
-    )

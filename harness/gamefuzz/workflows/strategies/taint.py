@@ -1,7 +1,7 @@
 """Describes the result of tracing a message: where its values flowed, and any bug it met."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
 from operator import or_
@@ -26,15 +26,6 @@ class Bug(NamedTuple):
     message: str
 
 
-class Backtrace(NamedTuple):
-    """One comparison or memory operation, reached through one chain of calls."""
-
-    functions: tuple[str, ...]
-    """Outermost first. An action's precondition is `can_NAME`."""
-    use: Use
-    sites: tuple[int, ...]
-
-
 class Leaves(NamedTuple):
     """Holds what each leaf's data reached, in columns, since most leaves are only ever ranked."""
 
@@ -52,14 +43,14 @@ class TracedMessage:
     message: Message
     """The message, without the moves that follow the end of the game."""
     statuses: tuple[int, ...]
-    starts: tuple[int | None, ...]
+    starts: Sequence[int | None]
     """The number of each move's first leaf. An unavailable move never reaches the game."""
     leaves: Leaves
     counts: tuple[int, ...]
     """The number of distinct values at each backtrace that tainted data reached."""
     bug: Bug | None
-    flows: Mapping[tuple[int, int], Mapping[Backtrace, set[int]]] = field(default_factory=dict)
-    """By move and leaf, if details were asked for: the values that it led to, and where."""
+    details: Sequence[Sequence[int]]
+    """If asked for, each backtrace as (parent, site), and each flow as (leaf, backtrace, value)."""
 
     def ranks(self, move: int, subtrees: Sequence[Subtree]) -> list[int]:
         """Counts, for each of a move's nodes, the functions that its leaves' data reached."""

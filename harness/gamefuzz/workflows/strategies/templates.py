@@ -66,14 +66,11 @@ def read_template(path: Path, grammar: Grammar) -> Template:
     template = {}
     for name, mutations in written.fields.items():
         try:
-            field = (
-                name
-                if name in grammar.rules
-                else look_up("field", name, {p: p for p in grammar.rules})
-            )
+            field = look_up("field", name, {path: path for path in grammar.rules})
         except InputError as error:
             raise document.error(("fields", name), str(error)) from None
-        template[field] = tuple(dict.fromkeys(mutations))
+        # Two fields may differ only in case, and the one that was typed comes first.
+        template[name if name in grammar.rules else field] = tuple(dict.fromkeys(mutations))
     return template
 
 

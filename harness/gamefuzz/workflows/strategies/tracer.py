@@ -1,7 +1,7 @@
 """Sends messages to a traced target, which stays alive between them. Its side is in serve.c."""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import IntEnum
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.targets.rulebook.tracing.grammar import Message, Move
 from gamefuzz.targets.rulebook.tracing.target import TracedTarget
-from gamefuzz.workflows.strategies.taint import Backtrace, Bug, Leaves, MoveStatus, TracedMessage
+from gamefuzz.workflows.strategies.taint import Bug, Leaves, MoveStatus, TracedMessage
 
 STEPS_PER_SECOND = 400_000
 """Turns a hang limit into calls and turns of a loop, so that no clock decides what is a hang."""
@@ -67,7 +67,7 @@ class Tracer:
         cancelled: Callable[[], bool] = lambda: False,
     ) -> None:
         self.grammar = target.grammar
-        self._target, self._cancelled = target, cancelled
+        self.target, self._cancelled = target, cancelled
         steps = max(1, round(limits.hang_seconds * STEPS_PER_SECOND))
         self._settings = _words(
             depth, steps, limits.memory_mb << 20, len(target.functions), *self.grammar.action_of
@@ -88,9 +88,7 @@ class Tracer:
     def trace(self, message: Message, *, detailed: bool = False) -> TracedMessage:
         """Plays the message, skipping its illegal moves, and follows its data."""
         kind = _Request.TRACE_IN_DETAIL if detailed else _Request.TRACE
-        (stop,), text, statuses, words, counts, backtraces, details = self._ask(
-            kind, self._encoded(message)
-        )
+        (stop,), text, statuses, words, counts, *details = self._ask(kind, self._encoded(message))
         message, failure = message[: len(statuses)], _KINDS[stop]
         said = text.tobytes().partition(b"\0")[0].decode(errors="replace").strip()
         starts: list[int | None] = []
@@ -98,12 +96,9 @@ class Tracer:
         for move, status in zip(message, statuses, strict=True):
             starts.append(None if status == unavailable else start)
             start += 0 if status == unavailable else len(parse(move).leaves)
-        flows = self._flows(message, starts, backtraces, details) if detailed else {}
         bug = Bug(failure, said) if failure else None
         leaves = self._leaves(words)
-        return TracedMessage(
-            message, tuple(statuses), tuple(starts), leaves, tuple(counts), bug, flows
-        )
+        return TracedMessage(message, tuple(statuses), starts, leaves, tuple(counts), bug, details)
 
     def _leaves(self, words: "array[int]") -> Leaves:
         step = self._leaf_words
@@ -137,31 +132,6 @@ class Tracer:
             at = end
         return tuple(drawn)
 
-    def _flows(
-        self,
-        message: Message,
-        starts: Sequence[int | None],
-        links: Sequence[int],
-        details: Sequence[int],
-    ) -> dict[tuple[int, int], dict[Backtrace, set[int]]]:
-        chains: list[tuple[int, ...]] = []
-        for parent, site in zip(links[::2], links[1::2], strict=True):
-            chains.append((*(chains[parent] if parent >= 0 else ()), site))
-        places = [
-            (index, leaf)
-            for index, move in enumerate(message)
-            if starts[index] is not None
-            for leaf in range(len(self.grammar.parse(move).leaves))
-        ]
-        flows: dict[tuple[int, int], dict[Backtrace, set[int]]] = {place: {} for place in places}
-        for leaf, number, value in zip(details[::3], details[1::3], details[2::3], strict=True):
-            sites = [self._target.sites[site] for site in chains[number]]
-            assert sites[-1].use is not None
-            functions = tuple(site.function for site in sites if site.function)
-            backtrace = Backtrace(functions, sites[-1].use, chains[number])
-            flows[places[leaf]].setdefault(backtrace, set()).add(value)
-        return flows
-
     def _ask(
         self, kind: _Request, moves: list[bytes], seed: int = 0, fresh: int = 0
     ) -> "list[array[int]]":
@@ -188,7 +158,7 @@ class Tracer:
 
     def _start(self) -> Process:
         try:
-            self._process = Process([str(self._target.binary)], {}, Path(), served=True)
+            self._process = Process([str(self.target.binary)], {}, Path(), served=True)
         except OSError as error:
             raise MachineError(f"the traced target cannot start: {error.strerror}") from None
         self._process.ask(_framed(self._settings), _is_whole, self._cancelled)
