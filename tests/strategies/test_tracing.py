@@ -133,22 +133,22 @@ def test_an_unavailable_move_is_skipped(open_tracer):
 def test_a_bug_ends_its_message_and_spoils_no_other(open_tracer, action, kind, said):
     with open_tracer("faulty", hang_seconds=5) as tracer:
         calm = ["chat {go: 3}", f"{action} {{go: 2}}"]
-        before, pid = trace(tracer, *calm), tracer.pid
+        before, pid = trace(tracer, *calm), tracer.process.pid
         traced = trace(tracer, "chat {go: 3}", f"{action} {{go: 1}}", "chat {go: 4}")
         assert (traced.bug.kind, len(traced.message)) == (kind, 2)
         assert said in traced.bug.message
         assert ranks(tracer, traced, 1)[action] > 0
         assert before.bug is None
         assert trace(tracer, *calm) == before
-        assert (tracer.pid == pid) == (kind != "crash")
+        assert (tracer.process.pid == pid) == (kind != "crash")
 
 
 def test_a_kill_from_outside_is_no_bug_and_no_process_is_left(open_tracer):
     with open_tracer("known") as tracer:
         before = trace(tracer, put(1, 2))
-        os.kill(tracer.pid, signal.SIGSEGV)
+        os.kill(tracer.process.pid, signal.SIGSEGV)
         assert trace(tracer, put(1, 2)) == before
-        pid = tracer.pid
+        pid = tracer.process.pid
     assert not Path(f"/proc/{pid}").exists()
 
 

@@ -3,7 +3,6 @@
 import csv
 import json
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -183,8 +182,7 @@ def test_an_afl_fuzz_that_is_too_old_is_refused_before_any_trial(lab, tmp_path, 
 
 @pytest.mark.parametrize("is_refused", [False, True])
 def test_the_manifest_says_if_addresses_stayed_random(lab, monkeypatch, is_refused):
-    refusing = SimpleNamespace(personality=lambda _: -1 if is_refused else 0)
-    monkeypatch.setattr(cores, "_libc", lambda: refusing)
+    monkeypatch.setattr(cores, "_personality", lambda _: -1 if is_refused else 0)
     lab.configure([1])
     run_experiment(lab.config, lab.out)
     assert (RANDOM_ADDRESSES in load_manifest(lab.out).warnings) == is_refused

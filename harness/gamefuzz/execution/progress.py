@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console
@@ -36,36 +36,28 @@ class Forecast:
     def __init__(self, cap_seconds: float, waiting: Iterable[TrialKey]) -> None:
         self._cap = cap_seconds
         self._left = Counter(key[:-1] for key in waiting)
-        self._seen: defaultdict[tuple[object, ...], tuple[int, float]] = defaultdict(lambda: (0, 0))
-        self._untried = set(self._left)
-        self.core_seconds = cap_seconds * self._left.total()
+        self._measured: Counter[tuple[object, ...]] = Counter()
+        self._seconds: defaultdict[tuple[object, ...], float] = defaultdict(float)
+
+    @property
+    def core_seconds(self) -> float:
+        means = {depth: self._seconds[depth] / count for depth, count in self._measured.items()}
+        return sum(count * means.get(depth, self._cap) for depth, count in self._left.items())
 
     def text(self, cores: int) -> str:
         """A depth that has not been tried is taken at its worst, which may be far too long."""
-        hedge = "up to" if self._untried else "about"
+        hedge = "up to" if (+self._left).keys() - self._measured.keys() else "about"
         return f"{hedge} {duration_text(self.core_seconds / max(1, cores))} left"
 
     def learn(self, row: TrialRow) -> None:
         """Takes a trial's duration into account. The trial may be from an earlier run."""
         if row.outcome.is_measured and row.wall_seconds is not None:
-            depth = row.key[:-1]
-            self._untried.discard(depth)
-            before = self._expected(depth)
-            count, total = self._seen[depth]
-            self._seen[depth] = count + 1, total + row.wall_seconds
-            self.core_seconds += self._left[depth] * (self._expected(depth) - before)
+            self._measured[row.key[:-1]] += 1
+            self._seconds[row.key[:-1]] += row.wall_seconds
 
     def finish(self, row: TrialRow) -> None:
-        depth = row.key[:-1]
-        self._left[depth] -= 1
-        if not self._left[depth]:
-            self._untried.discard(depth)
-        self.core_seconds = max(0.0, self.core_seconds - self._expected(depth))
+        self._left[row.key[:-1]] -= 1
         self.learn(row)
-
-    def _expected(self, depth: tuple[object, ...]) -> float:
-        count, total = self._seen[depth]
-        return total / count if count else self._cap
 
 
 class Bar:
@@ -75,12 +67,14 @@ class Bar:
         if progress:
             self._task = progress.add_task(f"0/{total}", total=total)
 
-    def show(self, done: int, remark: str = "") -> None:
+    def show(self, done: int, remark: str | Callable[[], str] = "") -> None:
         pause = _DRAW_EVERY_SECONDS if self._progress else _LOG_EVERY_SECONDS
         if time.monotonic() - self._shown < pause:
             return
         self._shown = time.monotonic()
-        text = ", ".join(filter(None, (f"{done}/{self._total}", remark)))
+        text = ", ".join(
+            filter(None, (f"{done}/{self._total}", remark() if callable(remark) else remark))
+        )
         if self._progress:
             with suppress(OSError):
                 self._progress.update(self._task, completed=done, description=text, refresh=True)

@@ -50,10 +50,14 @@ def _locked(folder: Path) -> AbstractContextManager[object]:
         ) from None
 
 
-def _move_aside(folder: Path) -> Path:
-    stem = f"{folder.name}.old-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+def unused_path(parent: Path, stem: str) -> Path:
+    """Returns a path that does not exist yet, with a number after the stem if it needs one."""
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    aside = next(path for path in map(folder.with_name, names) if not path.exists())
+    return next(parent / name for name in names if not (parent / name).exists())
+
+
+def _move_aside(folder: Path) -> Path:
+    aside = unused_path(folder.parent, f"{folder.name}.old-{datetime.now(UTC):%Y%m%d-%H%M%S}")
     try:
         folder.rename(aside)
     except OSError as error:

@@ -4,7 +4,6 @@ A row counts once its line is whole. Whatever follows the last whole line is the
 interrupted write: readers ignore it and the next writer removes it.
 """
 
-import codecs
 import io
 import os
 from collections.abc import Iterator
@@ -38,7 +37,7 @@ class Journal(Generic[_Row]):
         self._length = 0
         with suppress(FileNotFoundError), self._path.open("rb") as file:
             for number, line in enumerate(file, start=1):
-                if content := line.removeprefix(codecs.BOM_UTF8).strip():
+                if content := line.decode("utf-8-sig", "surrogateescape").strip():
                     try:
                         yield number, self._row_type.validate_json(content)
                     except ValidationError as error:

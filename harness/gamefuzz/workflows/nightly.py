@@ -1,6 +1,5 @@
 """Makes a dated run, compares it with the run before it, and updates the dashboard."""
 
-import itertools
 import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from gamefuzz.config import load_experiment
 from gamefuzz.errors import ExitCode, InputError
 from gamefuzz.report.dashboard import DEFAULT_FOLDER, runs_in, write_dashboard
 from gamefuzz.report.page import check_folder
+from gamefuzz.storage.folder import unused_path
 from gamefuzz.storage.manifest import MANIFEST, load_manifest
 from gamefuzz.storage.reader import load_results
 from gamefuzz.workflows.benchmark.run import run_experiment
@@ -49,13 +49,6 @@ def choose_baseline(earlier: list[Path], latest: Grid) -> tuple[Path, Grid] | No
     return partial
 
 
-def _dated_folder(runs: Path) -> Path:
-    """Names a folder that does not exist yet, so that the run cannot resume an earlier night."""
-    stamp = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
-    names = itertools.chain([stamp], (f"{stamp}-{number}" for number in itertools.count(2)))
-    return next(runs / name for name in names if not (runs / name).exists())
-
-
 def run_nightly(
     config: str | os.PathLike[str] = "nightly",
     history: str | os.PathLike[str] | None = None,
@@ -72,7 +65,7 @@ def run_nightly(
     if (runs / MANIFEST).exists():
         raise InputError(f"{runs} is a results folder; give --history a folder to keep runs in")
     earlier = runs_in(runs)
-    folder = _dated_folder(runs)
+    folder = unused_path(runs, f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
     summary = run_experiment(experiment, folder, builder=builder)
     latest = grid_of(load_results(folder))
     baseline = choose_baseline(earlier, latest)

@@ -9,13 +9,12 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import GamefuzzError
 from gamefuzz.execution.cores import core_count
+from gamefuzz.execution.pool import POLL_SECONDS
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.storage.writer import ResultsWriter
 from gamefuzz.targets.linking import Target, build_target
 from gamefuzz.workflows.benchmark.plan import CellKey, cell_key
-
-_LOOK_SECONDS = 0.5
 
 
 def prepare_targets(
@@ -65,7 +64,7 @@ def build_cells(
     ):
         try:
             futures = [threads.submit(build, cell) for cell in cells]
-            while waiting := wait(futures, _LOOK_SECONDS).not_done:
+            while waiting := wait(futures, POLL_SECONDS).not_done:
                 bar.show(len(cells) - len(waiting))
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)

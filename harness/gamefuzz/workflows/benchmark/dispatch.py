@@ -87,7 +87,7 @@ class Dispatcher:
                     self._fill()  # First, so that no core waits for the disk.
                 finally:
                     self._keep(finished)
-                bar.show(self._outcomes.total(), self._remark())
+                bar.show(self._outcomes.total(), self._remark)
 
     def _fill(self) -> None:
         while self._pool.running < self._pool.slots and (trial := self._schedule.take()):

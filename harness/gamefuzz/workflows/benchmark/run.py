@@ -100,13 +100,8 @@ def run_experiment(
             note(line)
         for line in timeout_warnings(experiment, store.rows):
             note(f"Warning: {line}")
-        return Summary(
-            folder,
-            count_trials(experiment, store.rows),
-            ran,
-            summary_table(experiment, store.rows),
-            _exit_code(experiment, store, failures),
-        )
+        counts, table = count_trials(experiment, store.rows), summary_table(experiment, store.rows)
+        return Summary(folder, counts, ran, table, _exit_code(experiment, store, failures))
 
 
 def _resolve(

@@ -151,35 +151,25 @@ def _raw_finding(job: Job, kind: FindingKind, detail: str | None, record: Record
 
 
 def _row(task: TrialTask, seen: Observation, verdict: Verdict) -> TrialRow:
-    record = seen.record
-
-    def counted(count: int) -> int | None:
-        return count if verdict.outcome.is_measured else None
-
-    def picks(count: int) -> int | None:
-        return counted(count) if task.counts_picks else None
-
+    record, is_measured = seen.record, verdict.outcome.is_measured
+    has_picks = is_measured and task.counts_picks
     return TrialRow(
         *task.key,
         seed=task.job.search.seed,
         outcome=verdict.outcome,
         seconds=verdict.seconds,
-        execs=counted(record.execs),
-        moves=picks(record.moves),
-        unavailable_picks=picks(record.unavailable_picks),
-        illegal_picks=picks(record.illegal_picks),
-        wall_seconds=_rounded(seen.wall_seconds, 6),
-        cpu_seconds=_rounded(seen.cpu_seconds, 6),
-        peak_rss_mb=_rounded(seen.peak_rss_mb, 1),
+        execs=record.execs if is_measured else None,
+        moves=record.moves if has_picks else None,
+        unavailable_picks=record.unavailable_picks if has_picks else None,
+        illegal_picks=record.illegal_picks if has_picks else None,
+        wall_seconds=seen.wall_seconds and round(seen.wall_seconds, 6),
+        cpu_seconds=seen.cpu_seconds and round(seen.cpu_seconds, 6),
+        peak_rss_mb=seen.peak_rss_mb and round(seen.peak_rss_mb, 1),
         host=socket.gethostname(),
         cpu=_cpu(),
         reason=verdict.reason.value,
         detail=verdict.detail,
     )
-
-
-def _rounded(value: float | None, digits: int) -> float | None:
-    return None if value is None else round(value, digits)
 
 
 _cpu = cache(cpu_model)

@@ -24,10 +24,6 @@ def _mutation(name: str) -> Mutation:
     return look_up("mutation", name, {mutation.value: mutation for mutation in Mutation})
 
 
-def _mutations(value: object) -> object:
-    return [mutation.value for mutation in Mutation] if value is None else as_list(value)
-
-
 def _fields(value: object) -> object:
     """A list stands for a mapping, and a field by itself allows every mutation."""
     if not value:
@@ -39,13 +35,11 @@ def _fields(value: object) -> object:
         for path, mutations in ({item: None} if isinstance(item, str) else item).items():
             if path in fields:
                 raise ValueError(f"names {path} twice; keep one")
-            fields[path] = mutations
+            fields[path] = [it.value for it in Mutation] if mutations is None else mutations
     return fields
 
 
-_Mutations = Annotated[
-    tuple[Annotated[Mutation, scalar(_mutation)], ...], BeforeValidator(_mutations)
-]
+_Mutations = Annotated[tuple[Annotated[Mutation, scalar(_mutation)], ...], BeforeValidator(as_list)]
 
 
 class _TemplateFile(Section):

@@ -73,17 +73,13 @@ class Tracer:
             depth, steps, limits.memory_mb << 20, len(target.functions), *self.grammar.action_of
         )
         self._leaf_words = _FUNCTIONS + -(-len(target.functions) // 64)
-        self._process: Process | None = None
+        self.process: Process | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
-
-    @property
-    def pid(self) -> int | None:
-        return self._process.pid if self._process else None
 
     def trace(self, message: Message, *, detailed: bool = False) -> TracedMessage:
         """Plays the message, skipping its illegal moves, and follows its data."""
@@ -138,7 +134,7 @@ class Tracer:
         request = b"".join([_words(kind, seed, fresh, len(moves)), *moves])
         # The same request gets the same reply, so a process that was killed costs nothing.
         for _ in range(2):
-            process = self._process or self._start()
+            process = self.process or self._start()
             if (answer := process.ask(_framed(request), _is_whole, self._cancelled)) is not None:
                 break
             cause = self._stop()
@@ -158,13 +154,13 @@ class Tracer:
 
     def _start(self) -> Process:
         try:
-            self._process = Process([str(self.target.binary)], {}, Path(), served=True)
+            self.process = Process([str(self.target.binary)], {}, Path(), served=True)
         except OSError as error:
             raise MachineError(f"the traced target cannot start: {error.strerror}") from None
-        self._process.ask(_framed(self._settings), _is_whole, self._cancelled)
-        return self._process
+        self.process.ask(_framed(self._settings), _is_whole, self._cancelled)
+        return self.process
 
     def _stop(self) -> str | None:
         """Ends the process if there is one, and says what it died of."""
-        process, self._process = self._process, None
+        process, self.process = self.process, None
         return last_words(process.end()[0], process.log.text()) if process else None
