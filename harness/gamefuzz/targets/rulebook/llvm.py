@@ -13,6 +13,8 @@ def portable_ir(ir: bytes, attribute: str = "") -> bytes:
     for line in ir.split(b"\n"):
         if not line.startswith(b"@"):  # A global may be a string of the game's.
             line = _NEWER_SYNTAX.sub(b"", line)
+        if re.match(rb"define .*@main\(", line):  # The game's own would clash with the engine's.
+            line = line.replace(b"define ", b"define internal ", 1)
         if attribute and line.startswith(b"define "):
             line = re.sub(
                 rb"((?: comdat\S*)?(?: !dbg !\d+)? \{)$", rb" %b\1" % attribute.encode(), line

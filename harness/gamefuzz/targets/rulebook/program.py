@@ -80,7 +80,7 @@ def program(
     # line keeps its number.
     compiled = files | {main: files[main] + b"\n\n" + driver}
     try:
-        game = game_object(cache, compiled, sanitizer)
+        game = game_object(cache, compiled, sanitizer, debug=variant.debug)
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
@@ -94,13 +94,18 @@ def program(
     return Program(tuple(objects), link_flags, {"driver.rl": driver}, notation)
 
 
-def game_object(cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer) -> Recipe:
-    if sanitizer is Sanitizer.NONE:
+def game_object(
+    cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer, *, debug: bool = False
+) -> Recipe:
+    """Compiles the first of the files. With `debug` it keeps its lines, and is not optimised."""
+    if sanitizer is Sanitizer.NONE and not debug:
         return rlc_recipe(files, "game.o", "--compile", "--sanitize", OPTIMISATION, *CHECKS)
-    # rlc adds coverage but no sanitizer, so clang finishes the job from its IR.
-    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", "--sanitize", OPTIMISATION, *CHECKS))
-    marked = portable_ir((ir / "game.ll").read_bytes(), f"sanitize_{sanitizer.value}")
-    command = (CC, OPTIMISATION, *sanitizer.flags, "-Wno-override-module", "-c", "game.ll")
+    # rlc adds no sanitizer, and merges calls from different lines, so clang finishes from its IR.
+    level = "-g" if debug else OPTIMISATION
+    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", "--sanitize", level, *CHECKS))
+    attribute = f"sanitize_{sanitizer.value}" if sanitizer.flags else ""
+    marked = portable_ir((ir / "game.ll").read_bytes(), attribute)
+    command = (CC, level, *sanitizer.flags, "-Wno-override-module", "-c", "game.ll")
     return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": marked})
 
 
