@@ -1,10 +1,10 @@
 """Finds the files of an RL game, as rlc would."""
 
-import codecs
 import re
 from pathlib import Path
 
 from gamefuzz.errors import InputError
+from gamefuzz.files import decode_text
 from gamefuzz.model.games import RuleBookSource
 
 _IMPORT = re.compile(rb"^import[ \t]+(\w+(?:[ \t]*\.[ \t]*\w+)*)", re.MULTILINE)
@@ -36,14 +36,9 @@ def locate(source: RuleBookSource) -> dict[str, Path]:
 def read_source(path: Path) -> bytes:
     """The file as rlc takes it, which is UTF-8 with no byte-order mark."""
     try:
-        data = path.read_bytes()
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return data.decode("utf-16").encode()
+        return decode_text(path.read_bytes()).encode()
     except OSError as error:
         raise InputError(f"cannot read the game {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"cannot read the game {path}: save it as UTF-8") from None
-    return data.removeprefix(codecs.BOM_UTF8)
 
 
 def source_files(source: RuleBookSource) -> dict[str, bytes]:
