@@ -56,7 +56,7 @@ def test_a_memory_error_needs_the_sanitizer(tmp_path):
     ("depth", "options", "kind", "line"),
     [
         (1, {}, "crash", "*nowhere = 1"),
-        (2, {}, "exit", None),
+        (2, {}, "exit", "std::exit"),
         (4, {"hang_limit": 0.5}, "hang", None),
         (5, {}, "assertion", "SPIEL_CHECK_FALSE"),
         (6, {}, "invariant", None),

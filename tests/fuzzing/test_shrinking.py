@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.limits import Limits
-from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.workflows.fuzzing.player import GameUnderTest
 from gamefuzz.workflows.fuzzing.shrinking import shrink
 from gamefuzz.workflows.fuzzing.triage import Case, minimise
@@ -52,9 +51,10 @@ def test_giving_up_keeps_what_was_gained():
 def test_a_hundred_thousand_moves(builds):
     waits = [f"wait {{ticks: {number % 100}}}" for number in range(50_000)]
     moves = (*waits, "arm {}", *waits[2:], "fire {power: 40}")
-    game = GameUnderTest(builds, "faults", RuleBookSource(FAULTS), 1, Sanitizer.NONE)
+    game = GameUnderTest.read(builds, "faults", RuleBookSource(FAULTS))
     limits = Limits(move_seconds=300)
-    played = game.player(FindingKind.ASSERTION).play(moves, limits)
+    player = game.player(FindingKind.ASSERTION)
+    played = player.play(moves, limits)
     assert played.moves == moves
-    case = minimise(game, Case(moves, played.symptom), limits, 300, lambda: False)
+    case = minimise(Case(moves, played.symptom, player), limits, 300, lambda: False)
     assert case.moves == ("arm {}", "fire {power: 5}")

@@ -41,6 +41,17 @@ def command(
     keep_going: Annotated[
         bool, typer.Option("--keep-going", help="Look for more bugs after the first.")
     ] = False,
+    checks: Annotated[
+        str,
+        typer.Option(metavar="all|none|NAME,...", help="The checks to run while playing."),
+    ] = "all",
+    vary_parameters: Annotated[
+        bool,
+        typer.Option(
+            "--vary-parameters", help="Also try small and boundary values of the game's parameters."
+        ),
+    ] = False,
+    json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
     hang_limit: HangLimitOption = None,
     memory_limit: MemoryLimitOption = None,
     shrink_time: Annotated[
@@ -50,6 +61,7 @@ def command(
 ) -> None:
     """Hunt bugs in one game, and print each as a short list of moves."""
     from gamefuzz.workflows.fuzzing.commands import fuzz
+    from gamefuzz.workflows.fuzzing.json_outcome import as_json
     from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted
 
     try:
@@ -69,9 +81,11 @@ def command(
             memory_limit=memory_limit,
             shrink_time=shrink_time,
             builder=builder,
+            checks=checks,
+            vary_parameters=vary_parameters,
         )
     except FuzzInterrupted as interrupt:
-        print(interrupt.hunt)
+        print(as_json(interrupt.hunt, interrupted=True) if json else interrupt.hunt)
         raise
-    print(hunt)
+    print(as_json(hunt) if json else hunt)
     raise typer.Exit(hunt.exit_code)

@@ -1,6 +1,6 @@
 """Runs a target once, without its engine: on a saved input, or on a list of moves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -59,17 +59,18 @@ def _replay(
     time_limit: float = 25.0,
     limits: Limits | None = None,
     cancelled: Callable[[], bool] = lambda: False,
+    environment: Mapping[str, str] | None = None,
     **settings: Any,
 ) -> Replay:
     """`limits` take the place of `time_limit`. The settings are those of `target_environment`."""
     limits = limits or Limits(time_limit)
     cap = limits.cap_seconds or _ENDLESS_SECONDS
-    environment = target_environment(RECORD, cap_seconds=cap, **settings)
+    variables = {**target_environment(RECORD, cap_seconds=cap, **settings), **(environment or {})}
     with prepared_folder(binary, len(content) if variable == "GAMEFUZZ_INPUT" else 0) as folder:
         (folder / variable).write_bytes(content)
-        environment |= {variable: variable, "GAMEFUZZ_TRANSCRIPT": "transcript"}
+        variables |= {variable: variable, "GAMEFUZZ_TRANSCRIPT": "transcript"}
         with (folder / "transcript").open("w+b") as transcript:
-            launch = Launch((BINARY,), environment)
+            launch = Launch((BINARY,), variables)
             seen = run_target(folder, launch, limits, cancelled, is_replay=True)
             lines = transcript.read().decode(errors="replace").split("\n")
     if seen.status is None:

@@ -8,9 +8,9 @@ import errno
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
@@ -49,6 +49,12 @@ class Job:
     depth: int
     limits: Limits
     hunting: bool = False
+    checks: tuple[int, ...] = ()
+    """The numbers of the checks to run."""
+    known_failures: frozenset[int] | None = None
+    """The signatures of failures that end only their own game. None asks for no signature."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Further variables for the game's driver."""
 
 
 class Intervention(Enum):
@@ -95,9 +101,14 @@ def supervise(
         job.search.write_files(folder)
         launch = plugins.engines().parts[job.engine].launch(BINARY, job.search, folder)
         environment = target_environment(
-            RECORD, depth=job.depth, cap_seconds=job.limits.cap_seconds, hunting=job.hunting
+            RECORD,
+            depth=job.depth,
+            cap_seconds=job.limits.cap_seconds,
+            hunting=job.hunting,
+            checks=job.checks,
+            known_failures=job.known_failures,
         )
-        launch = Launch(launch.command, {**environment, **launch.environment})
+        launch = Launch(launch.command, {**environment, **job.environment, **launch.environment})
         return run_target(folder, launch, job.limits, cancelled, on_tick)
 
 

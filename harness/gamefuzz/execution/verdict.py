@@ -41,6 +41,7 @@ KIND_OF_ENDING = {
     Ending.EXIT: FindingKind.EXIT,
     Ending.DEAD_END: FindingKind.DEAD_END,
     Ending.INVARIANT: FindingKind.INVARIANT,
+    Ending.DIVERGENCE: FindingKind.DIVERGENCE,
 }
 
 
@@ -148,7 +149,11 @@ def _error(reason: Reason, detail: str) -> Verdict:
     return Verdict(Outcome.ERROR, reason, one_line(detail))
 
 
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
 def one_line(text: str) -> str | None:
     """A target's words, made fit for a table cell and a terminal."""
-    printable = "".join(char if char.isprintable() else " " for char in _COLOUR.sub("", text))
+    printable = "".join(char if char.isprintable() else " " for char in without_colour(text))
     return " ".join(printable.split())[:_DETAIL_CHARACTERS] or None

@@ -46,6 +46,18 @@ class Finding:
     profile: Profile = Profile.AS_DESCRIBED
     differences: tuple[Difference, ...] = ()
     """Those of the target that found it."""
+    checks: tuple[str, ...] | None = None
+    """The checks that were on, which a replay runs too. None stands for the released ones."""
+    check: str | None = None
+    """The check without which the moves show nothing."""
+    state: str | None = None
+    """The state before the last move."""
+    state_after: str | None = None
+    """The state after it, where the game could make the move and a check objects to the result."""
+    output: str = ""
+    """The end of what the game printed."""
+    stack: tuple[str, ...] = ()
+    """The calls at the failure, innermost first."""
     is_on_copy: bool = False
     """The game is gone from where it was, so `source` is the copy in the finding's results."""
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import operator
 import os
 from functools import cache
 from pathlib import Path
@@ -58,6 +59,12 @@ class StoredFinding(Stored):
     hang_limit_seconds: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     memory_limit_mb: PositiveInt | None = None
     moves: tuple[str, ...]
+    checks: tuple[str, ...] | None = Field(default=None, exclude_if=lambda value: value is None)
+    check: str | None = Field(default=None, exclude_if=operator.not_)
+    state: str | None = Field(default=None, exclude_if=operator.not_)
+    state_after: str | None = Field(default=None, exclude_if=operator.not_)
+    output: str = Field(default="", exclude_if=operator.not_)
+    stack: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)
 
 
 _SHARED = StoredFinding.model_fields.keys() - {"format", "framework", "source"}
@@ -125,12 +132,14 @@ class FindingsFolder:
         replace_file(path, data)
         return path
 
-    def add_input(self, data: bytes) -> None:
-        if data:
-            replace_file(self.corpus / _input_name(data), data, durable=False)
 
-    def drop_input(self, data: bytes) -> None:
-        (self.corpus / _input_name(data)).unlink(missing_ok=True)
+def add_input(corpus: Path, data: bytes) -> None:
+    if data:
+        replace_file(corpus / _input_name(data), data, durable=False)
+
+
+def drop_input(corpus: Path, data: bytes) -> None:
+    (corpus / _input_name(data)).unlink(missing_ok=True)
 
 
 def _input_name(data: bytes) -> str:
@@ -143,8 +152,9 @@ def _holds(path: Path, finding: Finding) -> bool:
         stored = read_stored_finding(path)
     except InputError:
         return False
-    shared = ("game", "framework", "depth", "sanitizer", "location", "moves")
-    return all(getattr(stored, key) == getattr(finding, key) for key in shared)
+    shared = ("game", "framework", "depth", "sanitizer", "location", "check", "moves")
+    is_alike = all(getattr(stored, key) == getattr(finding, key) for key in shared)
+    return is_alike and stored.source == _link(finding, path.parent.resolve())
 
 
 def _linkable_games() -> dict[str, Game]:

@@ -1,7 +1,7 @@
 """The interface between gamefuzz and a framework that games are written in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
@@ -36,11 +36,19 @@ class TargetKind(ABC, Generic[_Source]):
     """The endings of a game's main file, with the usual one first."""
     checks: ClassVar[tuple[Check, ...]] = ()
     """A check's number, by which a target knows it, is its position here."""
+    released_checks: ClassVar[frozenset[str]] = frozenset()
+    """Those that a finding was found with if it names none."""
+    proofs: ClassVar[frozenset[str]] = frozenset()
+    """Those that need more than the plain player knows."""
     moves_have_arguments: ClassVar[bool] = False
     """Whether the integers in a move's text are arguments, which shrinking may change."""
 
     def stock_source(self, text: str) -> _Source | None:
         """One of the framework's own games, if the text has the form that names one."""
+        return None
+
+    def file_source(self, text: str) -> _Source | None:
+        """A file of the user's with parameters, if the text has the form `FILE(key=value)`."""
         return None
 
     @abstractmethod
@@ -66,7 +74,30 @@ class TargetKind(ABC, Generic[_Source]):
 
     @abstractmethod
     def player(self, finding: FindingKind) -> tuple[Variant, bool]:
-        """The plainest variant that can show such a finding, and whether it must run its checks."""
+        """The plainest variant that can show such a finding, and whether it needs any check."""
+
+    def check_numbers(self, names: Collection[str]) -> tuple[int, ...]:
+        return tuple(number for number, check in enumerate(self.checks) if check.name in names)
+
+    def offered_checks(self, cache: BuildCache, source: _Source) -> frozenset[str]:
+        """The checks that apply to the game, as far as is known before it runs."""
+        return frozenset(check.name for check in self.checks)
+
+    def check_warnings(self, cache: BuildCache, source: _Source) -> tuple[str, ...]:
+        """What its author should know about checks that the game seems to want and cannot get."""
+        return ()
+
+    def variations(self, binary: Path, source: _Source) -> list[_Source]:
+        """The game with other parameters, mildest first. `binary` is a target for the source."""
+        return []
+
+    def environment(self, source: _Source) -> dict[str, str]:
+        """The variables that make a target play this variation of the game it was built for."""
+        return {}
+
+    def simpler(self, varied: _Source, base: _Source) -> list[_Source]:
+        """The sources that differ from the base in less than the variation does."""
+        return [base]
 
     def actions(self, cache: BuildCache, source: _Source) -> tuple[Action, ...]:
         """The game's action statements, if it has such, numbered as in `Record.actions_played`."""

@@ -47,11 +47,11 @@ class UnrulyState : public State {
   bool IsTerminal() const override { return history_.size() == 3; }
   std::vector<double> Returns() const override { return {0}; }
   std::string ActionToString(Player, Action action) const override { return {char('a' + action)}; }
-  std::string ToString() const override { return ""; }
+  std::string ToString() const override { return "played " + HistoryString(); }
   std::unique_ptr<State> Clone() const override { return std::make_unique<UnrulyState>(*this); }
 
   std::vector<Action> LegalActions() const override {
-    if (Shows(kStuck)) return {};
+    if (IsTerminal() || Shows(kStuck)) return {};
     return Shows(kUnsorted) ? std::vector<Action>{1, 0} : std::vector<Action>{0, 1, 2};
   }
 

@@ -8,6 +8,8 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Framework, OpenSpielSource
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.kind import TargetKind
+from gamefuzz.targets.openspiel import parameters, specs
+from gamefuzz.targets.openspiel.checks import CHECKS, RELEASED_CHECKS, offered_checks
 from gamefuzz.targets.openspiel.outline import UNIT_SUFFIXES
 from gamefuzz.targets.openspiel.own import read_own_game
 from gamefuzz.targets.openspiel.program import program, source_files
@@ -21,6 +23,13 @@ class OpenSpiel(TargetKind[OpenSpielSource]):
     suffixes = UNIT_SUFFIXES
     source_files = staticmethod(source_files)
     program = staticmethod(program)
+    checks = CHECKS
+    released_checks = RELEASED_CHECKS
+    offered_checks = staticmethod(offered_checks)
+    file_source = staticmethod(specs.file_source)
+    variations = staticmethod(parameters.variations)
+    environment = staticmethod(parameters.environment)
+    simpler = staticmethod(parameters.simpler)
 
     def stock_source(self, text: str) -> OpenSpielSource | None:
         return OpenSpielSource(spec=text) if _STOCK_GAME.fullmatch(text) else None

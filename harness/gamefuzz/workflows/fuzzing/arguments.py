@@ -1,11 +1,12 @@
 """The GAME argument and the options of `fuzz`, `replay` and `explain`, as people type them."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from gamefuzz.config.names import find_game, find_variant, nearest_safe_name
+from gamefuzz.config.names import find_game, find_variant, look_up, nearest_safe_name
 from gamefuzz.config.values import parse_duration, parse_megabytes, quoted
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.model.findings import Finding
@@ -13,8 +14,10 @@ from gamefuzz.model.games import Framework, Game, Source, make_source, source_ke
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.paths import shipped
+from gamefuzz.targets.kind import TargetKind
 from gamefuzz.targets.linking import KINDS
 from gamefuzz.variants import HUNTERS, VARIANTS
+from gamefuzz.workflows.fuzzing.player import parameters_of
 
 _Value = TypeVar("_Value")
 _SUFFIXES = {suffix: framework for framework, kind in KINDS.items() for suffix in kind.suffixes}
@@ -42,6 +45,21 @@ def chosen_limits(
     if memory is not None:
         megabytes = parsed("--memory-limit", parse_megabytes, memory)
     return Limits(move_seconds=seconds, memory_mb=megabytes)
+
+
+def chosen_checks(kind: TargetKind[Any], checks: str | Iterable[str]) -> frozenset[str] | None:
+    """The checks that were named, or None for all that the game supports."""
+    text = checks if isinstance(checks, str) else ",".join(checks) or "none"
+    words = [word.strip() for word in re.split("[,;]", text) if word.strip()]
+    known = {name: name for name in (*(check.name for check in kind.checks), "all", "none")}
+    try:
+        names = frozenset(look_up("check", word, known) for word in words or [text])
+    except InputError as error:
+        cause = str(error).partition("; choose from")[0].rstrip("?")
+        raise InputError(f"--checks: {cause}; choose from {', '.join(known)}") from None
+    if "none" in names and len(names) > 1:
+        raise InputError("--checks: none cannot be combined with a check")
+    return None if "all" in names else names - {"none"}
 
 
 def chosen_variant(game: Game, name: str | None) -> tuple[Variant, Source]:
@@ -80,15 +98,14 @@ def resolve_game(
 
 def _named(text: str) -> Game:
     prefix, colon, spec = text.partition(":")
-    if colon and prefix.lower() in _HAVE_OWN_GAMES:
-        spec = spec.strip()
-        if Path(spec).suffix.lower() in _SUFFIXES:
-            return _in_file(Path(spec))
+    is_prefixed = colon and prefix.lower() in _HAVE_OWN_GAMES
+    spec = spec.strip() if is_prefixed else text
+    if game := _in_file(spec):
+        return game
+    if is_prefixed:
         source = make_source(Framework(prefix.lower()), None, spec=spec)
         return Game.of(nearest_safe_name(spec) or "game", [source])
     path = Path(text)
-    if path.suffix.lower() in _SUFFIXES:
-        return _in_file(path)
     try:
         return find_game(text)
     except InputError as error:
@@ -105,11 +122,18 @@ def _named(text: str) -> Game:
         raise InputError(f"{error} ({_FORMS})") from None
 
 
-def _in_file(path: Path) -> Game:
+def _in_file(text: str) -> Game | None:
+    """The game in a file, if the text has the form that names one."""
+    path = Path(text)
+    if framework := _SUFFIXES.get(path.suffix.lower()):
+        source = make_source(framework, path)
+    elif found := next(filter(None, (kind.file_source(text) for kind in KINDS.values())), None):
+        source, path = found, found.path
+    else:
+        return None
     if not os.path.isfile(path):  # noqa: PTH113
         raise InputError(f"there is no file {path}{_nearby(path)}")
-    source = make_source(_SUFFIXES[path.suffix.lower()], path)
-    return Game.of(nearest_safe_name(path.stem) or "game", [source])
+    return Game.of(nearest_safe_name(path.stem + parameters_of(source)) or "game", [source])
 
 
 def _nearby(path: Path) -> str:

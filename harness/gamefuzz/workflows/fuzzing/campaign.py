@@ -3,26 +3,32 @@
 import math
 import random
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from gamefuzz.engines import MAX_SEED, Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.execution.supervisor import Job
-from gamefuzz.model.findings import Finding, FindingKind
-from gamefuzz.model.limits import Limits
-from gamefuzz.model.variants import Variant
-from gamefuzz.storage.findings import FindingsFolder
-from gamefuzz.workflows.fuzzing.outcome import KIND_NAMES, Bug, FuzzResult, headline, move_count
-from gamefuzz.workflows.fuzzing.places import Place
-from gamefuzz.workflows.fuzzing.player import GameUnderTest
+from gamefuzz.files import scratch_folder
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.games import Source
+from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.storage.findings import add_input, drop_input
+from gamefuzz.workflows.fuzzing.collecting import Collector
+from gamefuzz.workflows.fuzzing.outcome import headline
+from gamefuzz.workflows.fuzzing.player import GameUnderTest, RefusedError
 from gamefuzz.workflows.fuzzing.search import Failure, Tally, search
-from gamefuzz.workflows.fuzzing.triage import Case, Unconfirmed, confirm, minimise
+from gamefuzz.workflows.fuzzing.triage import Unconfirmed, confirm, responsible_check
 
 _SHARING_SECONDS = 30.0
 """Workers read the corpus only when they start, so they are restarted to see each other's."""
+_LEAST_VARIATION_SECONDS = 0.1
+_FAILING_CHECK_SHARE, _FAILING_CHECK_SECONDS = 0.1, 1.0
+"""A check that has failed stays on, to fail in other ways, for the lesser of these."""
+_SANITIZER_SECONDS = 5.0
+"""The time for which AddressSanitizer is given the chance to explain a failure."""
 _ENGINE_SETTINGS = {
     # The slow growth of inputs would keep the fuzzer from the end of a long game.
     "len_control": 0,
@@ -31,142 +37,189 @@ _ENGINE_SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Options:
-    variant: Variant
-    seconds: float
-    seed: int
-    jobs: int
-    limits: Limits
-    shrink_seconds: float
-    keep_going: bool
+@dataclass
+class _Subject:
+    """The game with one set of parameters, and how its search gets past the bugs found so far."""
+
+    game: GameUnderTest
+    corpus: Path
+    failing: dict[int, str] = field(default_factory=dict)
+    """The checks that have failed and are still on, by the signatures of their failures."""
+    is_spent: bool = False
+    """Whether more search is pointless."""
+
+    def switch_off(self, checks: Collection[str]) -> None:
+        if self.game.checks:
+            self.game = replace(self.game, checks=self.game.checks.difference(checks))
+        self.failing = {key: check for key, check in self.failing.items() if check not in checks}
 
 
 class Campaign:
-    def __init__(self, game: GameUnderTest, options: Options, folder: FindingsFolder) -> None:
-        self._game, self._options, self._folder = game, options, folder
-        self._target = game.target(options.variant)
-        self._seeds = random.Random(options.seed)
-        self._tally, self._seconds = Tally(), 0.0
-        self._bugs: dict[tuple[object, ...], Bug] = {}
-        self._unconfirmed: dict[tuple[FindingKind, Unconfirmed], str] = {}
+    def __init__(
+        self,
+        game: GameUnderTest,
+        found: Collector,
+        interrupted: Callable[[], bool],
+    ) -> None:
+        self._options, self._found, self._interrupted = found.options, found, interrupted
+        self._base = _Subject(game, found.folder.corpus)
+        self._seeds = random.Random(found.options.seed)
+        self._known: dict[Sanitizer, dict[int, str | None]] = {each: {} for each in Sanitizer}
+        """For each binary, the signatures that have been triaged, with the responsible check."""
 
-    def run(self, interrupted: Callable[[], bool]) -> None:
-        options = self._options
-        try:
-            while self._seconds < options.seconds and not interrupted():
-                failures = self._round(interrupted)
-                for failure in failures:
-                    if options.keep_going or not self._bugs:
-                        self._examine(failure, interrupted)
-                # Every round starts with the empty input, so there is no way past that one.
-                can_go_on = options.keep_going and all(failure.input for failure in failures)
-                if (self._bugs or self._unconfirmed) and not can_go_on:
-                    break
-        finally:
-            # So that the next run meets each bug again at once, unless it has been fixed.
-            for bug in self._bugs.values():
-                with suppress(OSError):  # A full disk must not keep the findings from being shown.
-                    self._folder.add_input(bug.finding.input or b"")
+    def run(self) -> None:
+        options, game = self._options, self._base.game
+        binary = game.target(options.variant).binary
+        variations = game.kind.variations(binary, game.source) if options.vary_parameters else []
+        self._found.variations = dict.fromkeys(variations)
+        self._fuzz(self._base, options.seconds / 2 if variations else options.seconds)
+        self._base.switch_off(self._base.failing.values())
+        with scratch_folder() as scratch:
+            subjects = [self._varied(it, scratch / str(n)) for n, it in enumerate(variations)]
+            while (subjects := [it for it in subjects if not it.is_spent]) and self._goes_on():
+                for position, subject in enumerate(subjects):
+                    share = (options.seconds - self._found.seconds) / (len(subjects) - position)
+                    self._try(subject, max(share, _LEAST_VARIATION_SECONDS))
+        if variations:
+            self._fuzz(self._base, options.seconds - self._found.seconds)
 
-    def result(self) -> FuzzResult:
-        return FuzzResult(
-            game=self._game.name,
-            variant=self._options.variant.name,
-            seed=self._options.seed,
-            folder=self._folder.path,
-            seconds=self._seconds,
-            tally=self._tally,
-            findings=tuple(self._bugs.values()),
-            unconfirmed=tuple(self._unconfirmed.values()),
-            unreached=self._unreached(),
-            files=tuple(self._game.source_map.files),
-        )
+    def _varied(self, source: Source, corpus: Path) -> _Subject:
+        corpus.mkdir()
+        return _Subject(replace(self._base.game, variation=source), corpus)
 
-    def _round(self, interrupted: Callable[[], bool]) -> list[Failure]:
-        options, began = self._options, time.monotonic()
-        left = options.seconds - self._seconds
-        length = min(left, max(_SHARING_SECONDS, self._seconds / 2)) if options.jobs > 1 else left
-        jobs = [self._job() for _ in range(options.jobs)]
-        total = math.ceil(options.seconds)
+    def _try(self, subject: _Subject, seconds: float) -> None:
+        if self._goes_on() and (source := subject.game.variation):
+            try:
+                self._fuzz(subject, seconds)
+                self._found.variations[source] = True
+            except RefusedError:
+                self._found.variations[source], subject.is_spent = False, True
+
+    def _goes_on(self, until: float | None = None) -> bool:
+        found, options = self._found, self._options
+        is_wanted = options.keep_going or not (found.bugs or found.unconfirmed)
+        return is_wanted and found.seconds < (until or options.seconds) and not self._interrupted()
+
+    def _fuzz(self, subject: _Subject, seconds: float) -> None:
+        """Searches and triages in turn, for so long."""
+        found = self._found
+        until = found.seconds + seconds
+        while self._goes_on(until) and not subject.is_spent:
+            length = until - found.seconds
+            if subject.failing:
+                length = min(length * _FAILING_CHECK_SHARE, _FAILING_CHECK_SECONDS)
+            if self._options.jobs > 1:
+                length = min(length, max(_SHARING_SECONDS, found.seconds / 2))
+            failures = self._round(subject, length)
+            if not failures:
+                subject.switch_off(subject.failing.values())
+            for failure in failures:
+                if self._options.keep_going or not found.bugs:
+                    self._triage(subject, failure)
+
+    def _round(self, subject: _Subject, length: float) -> list[Failure]:
+        found, began = self._found, time.monotonic()
+        jobs = [self._job(subject) for _ in range(self._options.jobs)]
+        total = math.ceil(self._options.seconds)
         with progress_bar("Seconds", total) as bar:
 
             def show(so_far: Tally) -> None:
-                elapsed = int(self._seconds + time.monotonic() - began)
-                bar.show(min(elapsed, total), str(self._tally + so_far))
+                elapsed = int(found.seconds + time.monotonic() - began)
+                bar.show(min(elapsed, total), str(found.tally + so_far))
 
-            tally, failures = search(jobs, began + length, interrupted, show)
-        self._tally += tally
-        self._seconds += time.monotonic() - began
+            try:
+                tally, failures, warnings = search(jobs, began + length, self._interrupted, show)
+            finally:
+                found.seconds += time.monotonic() - began
+        found.tally += tally
+        found.add_warnings(subject.game, warnings)
         return failures
 
-    def _job(self) -> Job:
-        seed = self._seeds.randint(1, MAX_SEED)
-        settings = _ENGINE_SETTINGS | dict(self._options.variant.options.get("libfuzzer", {}))
-        asked = Search(seed, settings, self._folder.corpus, verbose=True)
-        limits = self._options.limits
-        return Job(self._target.binary, LIBFUZZER.name, asked, self._game.depth, limits, True)
+    def _job(self, subject: _Subject) -> Job:
+        options, game = self._options, subject.game
+        settings = _ENGINE_SETTINGS | dict(options.variant.options.get("libfuzzer", {}))
+        asked = Search(self._seeds.randint(1, MAX_SEED), settings, subject.corpus, verbose=True)
+        known = [signature for signature, check in self._known[game.sanitizer].items() if not check]
+        return Job(
+            game.target(options.variant).binary,
+            LIBFUZZER.name,
+            asked,
+            limits=options.limits,
+            known_failures=frozenset([*known, *subject.failing]) if options.keep_going else None,
+            **game.settings,
+        )
 
-    def _examine(self, failure: Failure, interrupted: Callable[[], bool]) -> None:
-        options = self._options
+    def _triage(self, subject: _Subject, failure: Failure) -> None:
+        """Reports a failure if it is new, and sees to it that the next round gets past it."""
+        options, found, game = self._options, self._found, subject.game
+        known = self._known[game.sanitizer]
+        earlier = known.get(failure.signature)
+        if earlier and earlier in (game.checks or ()):  # It has failed with other parameters.
+            subject.switch_off([earlier])
+            return
         began = time.monotonic()
-        case = confirm(self._game, options.variant, failure, options.limits)
+        case = confirm(game, options.variant, failure, options.limits)
+        check = None
+        if options.keep_going and not isinstance(case, Unconfirmed):
+            check = responsible_check(case, options.limits)
         # Counted, or meeting one bug over and over would stretch the run many times.
-        self._seconds += time.monotonic() - began
+        found.seconds += time.monotonic() - began
         if isinstance(case, Unconfirmed):
-            self._keep_unconfirmed(failure, case)
-        elif case.symptom.identity not in self._bugs:
-            found = len(case.moves)
-            note(f"Shrinking {KIND_NAMES[case.symptom.kind]} of {move_count(found)}.")
-            case = minimise(self._game, case, options.limits, options.shrink_seconds, interrupted)
-            finding = self._finding(case, failure)
-            try:
-                bug = Bug(self._folder.save(finding), finding, case.symptom, found)
-            except OSError as error:
-                bug = Bug(self._folder.path, finding, case.symptom, found, error.strerror)
-            self._bugs[case.symptom.identity] = bug
-        self._folder.drop_input(failure.input)
+            self._follow_up(subject, failure, case)
+        else:
+            found.add_bug(case, failure.input, self._interrupted)
+            self._get_past(subject, failure, check)
+        if check:  # The check may have hidden another failure, which the input then meets again.
+            add_input(subject.corpus, failure.input)
+        else:
+            drop_input(subject.corpus, failure.input)
 
-    def _keep_unconfirmed(self, failure: Failure, why: Unconfirmed) -> None:
+    def _get_past(self, subject: _Subject, failure: Failure, check: str | None) -> None:
+        if failure.signature:
+            self._known[subject.game.sanitizer][failure.signature] = check
+            subject.failing |= {failure.signature: check} if check else {}
+        elif check:
+            subject.switch_off([check])
+        elif not failure.input:  # Every round starts with the empty input.
+            subject.is_spent = True
+
+    def _follow_up(self, subject: _Subject, failure: Failure, why: Unconfirmed) -> None:
+        """Looks for the cause of a failure that its moves alone do not show."""
         what = headline(failure.kind, failure.message)
+        if failure.after_survivals and why in (Unconfirmed.PASSING, Unconfirmed.UNREPEATABLE):
+            return  # Abandoned games leak, and may leave anything half done.
         if why is Unconfirmed.PASSING:
-            cause = (
-                "a busy machine" if failure.kind is FindingKind.HANG else "a leak over many games"
-            )
+            is_hang = failure.kind is FindingKind.HANG
+            cause = "a busy machine" if is_hang else "a leak over many games"
             note(f"Restarting the fuzzer ({what}): {why.value}, so the cause may be {cause}.")
-        elif (failure.kind, why) not in self._unconfirmed:
-            path = self._folder.save_unconfirmed(failure.input)
-            self._unconfirmed[failure.kind, why] = (
-                f"Not a finding: the fuzzer met {KIND_NAMES[failure.kind]} ({what}).\n"
-                f"{why.value}\nThe input is in {path}."
-            )
+            return
+        if why is not Unconfirmed.VANISHED and subject.game.sanitizer is Sanitizer.NONE:
+            note(f"Trying again under AddressSanitizer, since its moves do not repeat this: {what}")
+            if self._is_memory_error(subject, failure):
+                return
+        self._found.add_unconfirmed(subject.game, failure, why)
+        self._get_past(subject, failure, None)
 
-    def _finding(self, case: Case, failure: Failure) -> Finding:
-        game, symptom, limits = self._game, case.symptom, self._options.limits
-        return Finding(
-            game=game.name,
-            source=game.source,
-            variant=self._options.variant.name,
-            depth=game.depth,
-            kind=symptom.kind,
-            moves=case.moves,
-            input=failure.input,
-            sanitizer=game.sanitizer,
-            message=f"{symptom.place}: {symptom.message}" if symptom.place else symptom.message,
-            location=str(symptom.location) if symptom.location else None,
-            in_precondition=symptom.in_precondition,
-            hang_limit_seconds=limits.move_seconds,
-            memory_limit_mb=limits.memory_mb,
-        )
+    def _is_memory_error(self, subject: _Subject, failure: Failure) -> bool:
+        """Runs the input, and then the search, under AddressSanitizer, which stays on if it helps.
 
-    def _unreached(self) -> tuple[tuple[str, Place], ...] | None:
-        actions = self._game.actions
-        if self._options.variant.stock or not (actions and self._tally.replayed_corpus):
-            return None
-        # A subaction that is used twice has each of its statements twice.
-        played = {actions[number] for number in self._tally.actions_played}
-        return tuple(
-            (action.name, self._game.source_map.place(action.file, action.line))
-            for action in dict.fromkeys(actions)
-            if action not in played
-        )
+        The damage may have been done by an earlier game than the one that failed.
+        """
+        options, found = self._options, self._found
+        checked = _Subject(replace(subject.game, sanitizer=Sanitizer.ADDRESS), subject.corpus)
+        checked.game.build(options.variant)
+        suspects, until = [failure], found.seconds + _SANITIZER_SECONDS
+        while suspects and not self._interrupted():
+            suspect = suspects[0]
+            case = confirm(checked.game, options.variant, suspect, options.limits)
+            if not isinstance(case, Unconfirmed):
+                found.add_bug(case, suspect.input, self._interrupted)
+                if suspect is failure or case.symptom.kind is FindingKind.SANITIZER:
+                    subject.game, subject.failing = checked.game, {}
+                    return True
+            if suspect is not failure:
+                if isinstance(case, Unconfirmed) or not self._goes_on(math.inf):
+                    return False
+                self._get_past(checked, suspect, None)
+            suspects = self._round(checked, until - found.seconds) if found.seconds < until else []
+        return False

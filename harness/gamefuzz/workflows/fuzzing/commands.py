@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from gamefuzz.build.builders import open_toolchain
@@ -11,17 +12,24 @@ from gamefuzz.config.fields import MAX_DEPTH
 from gamefuzz.config.names import find_sanitizer
 from gamefuzz.config.values import parse_duration, parse_integer
 from gamefuzz.engines import MAX_SEED
-from gamefuzz.errors import MachineError
+from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution.interrupts import deferred_interrupt, interruptible
 from gamefuzz.execution.progress import duration_text, note
 from gamefuzz.model.findings import Finding
 from gamefuzz.storage.findings import FindingsFolder, load_finding
 from gamefuzz.targets.linking import KINDS
-from gamefuzz.workflows.fuzzing.arguments import chosen_limits, chosen_variant, parsed, resolve_game
-from gamefuzz.workflows.fuzzing.campaign import Campaign, Options
+from gamefuzz.workflows.fuzzing.arguments import (
+    chosen_checks,
+    chosen_limits,
+    chosen_variant,
+    parsed,
+    resolve_game,
+)
+from gamefuzz.workflows.fuzzing.campaign import Campaign
+from gamefuzz.workflows.fuzzing.collecting import Collector, Options
 from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted, FuzzResult, Replayed
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Playout
-from gamefuzz.workflows.fuzzing.triage import Unconfirmed
+from gamefuzz.workflows.fuzzing.triage import Case, Unconfirmed, examine, with_lines
 
 _MOST_JOBS = 1024
 
@@ -43,6 +51,8 @@ def fuzz(
     memory_limit: str | int | None = None,
     shrink_time: str | float = "20s",
     builder: str | None = None,
+    checks: str | Iterable[str] = "all",
+    vary_parameters: bool = False,
 ) -> FuzzResult:
     """Looks for bugs in one game. Each finding is confirmed, shrunk and saved in `out`.
 
@@ -54,6 +64,7 @@ def fuzz(
     seed = secrets.randbelow(MAX_SEED) if seed is None else seed
     options = Options(
         variant=finder,
+        vary_parameters=vary_parameters,
         seconds=parsed("--time", parse_duration, time),
         seed=parsed("--seed", parse_integer, seed, 0, 2**64 - 1),
         jobs=parsed("--jobs", parse_integer, jobs, 1, _MOST_JOBS),
@@ -61,18 +72,30 @@ def fuzz(
         shrink_seconds=parsed("--shrink-time", parse_duration, shrink_time),
         keep_going=keep_going,
     )
-    settings = parsed("--depth", parse_integer, depth, 1, MAX_DEPTH), find_sanitizer(sanitizer)
+    settings = {
+        "depth": parsed("--depth", parse_integer, depth, 1, MAX_DEPTH),
+        "sanitizer": find_sanitizer(sanitizer),
+    }
+    kind = KINDS[source.framework]
+    names = chosen_checks(kind, checks)
     with interruptible(), open_toolchain(builder) as toolchain:
-        tested = GameUnderTest(BuildCache(toolchain), named.name, source, *settings)
-        tested.build(finder)
+        builds = BuildCache(toolchain)
+        if names is None and kind.checks:
+            names = kind.offered_checks(builds, source)
+        options = replace(options, variant=replace(finder, checks=names or frozenset()))
+        tested = GameUnderTest.read(builds, named.name, source, checks=names, **settings)
+        tested.build(options.variant)
         path = Path("findings", named.name) if out is None else Path(out)
-        campaign = Campaign(tested, options, FindingsFolder(path, finder.name))
+        found = Collector(tested, options, FindingsFolder(path, finder.name))
         note(f"Fuzzing {named.name} under {finder.name} for {duration_text(options.seconds)}.")
         with suppress(KeyboardInterrupt):
             with deferred_interrupt() as interrupted:
-                campaign.run(interrupted)
-            return campaign.result()
-        raise FuzzInterrupted(campaign.result())
+                try:
+                    Campaign(tested, found, interrupted).run()
+                finally:
+                    found.keep_inputs()
+            return found.result()
+        raise FuzzInterrupted(found.result())
 
 
 def replay(
@@ -88,14 +111,33 @@ def replay(
         note(f"The game is not where it was, so this is the copy in {saved.source.path.parent}.")
     limits = chosen_limits(hang_limit, memory_limit, saved)
     with interruptible(), open_toolchain(builder) as toolchain:
-        builds = BuildCache(toolchain)
-        tested = GameUnderTest(builds, saved.game, saved.source, saved.depth, saved.sanitizer)
+        tested = GameUnderTest.read(
+            BuildCache(toolchain),
+            saved.game,
+            saved.source,
+            depth=saved.depth,
+            sanitizer=saved.sanitizer,
+            checks=_checks_of(saved),
+        )
         player = tested.player(saved.kind, saved.differences)
         readable, problem = player.readable(saved.moves)
         playout = player.play(readable, limits)
+        if playout.symptom and playout.whole:
+            case = with_lines(Case(playout.moves, playout.symptom, player), limits)
+            playout = replace(playout, symptom=examine(case, limits))
     if not (playout.whole or playout.symptom):
         raise MachineError(Unconfirmed.VANISHED.value)
     return _judged(saved, readable, problem, playout)
+
+
+def _checks_of(saved: Finding) -> frozenset[str] | None:
+    if saved.checks is None:
+        return None
+    # Playing on without a check would report its bug as fixed.
+    if unknown := set(saved.checks) - {check.name for check in KINDS[saved.framework].checks}:
+        names = ", ".join(sorted(unknown))
+        raise InputError(f"the finding needs checks that this gamefuzz does not have: {names}")
+    return frozenset(saved.checks)
 
 
 def _judged(saved: Finding, readable: Sequence[str], problem: str | None, run: Playout) -> Replayed:

@@ -1,17 +1,18 @@
 """The results of `fuzz` and `replay`, and how they are printed."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gamefuzz.errors import ExitCode
 from gamefuzz.execution.progress import duration_text
-from gamefuzz.execution.verdict import one_line
+from gamefuzz.execution.verdict import one_line, without_colour
 from gamefuzz.model.findings import Finding, FindingKind
-from gamefuzz.workflows.fuzzing.places import Place
-from gamefuzz.workflows.fuzzing.player import Symptom
+from gamefuzz.targets.places import Place
+from gamefuzz.workflows.fuzzing.player import parameters_of
 from gamefuzz.workflows.fuzzing.search import Tally
+from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, Symptom
 
 KIND_NAMES = {
     FindingKind.PLANTED_BUG: "the planted bug",
@@ -26,6 +27,10 @@ KIND_NAMES = {
     FindingKind.DIVERGENCE: "a divergence",
 }
 _MOST_MOVES_SHOWN = 100
+_MOST_WARNING_MOVES = 20
+_MOST_OUTPUT_LINES = 20
+_MOST_STATE_LINES = 60
+_MOST_FRAMES = 16
 
 
 @dataclass(frozen=True)
@@ -45,14 +50,36 @@ class Bug:
         last = f"Replay it: gamefuzz replay {shlex.quote(str(self.path))}"
         if self.unsaved:
             last = f"It could not be saved in {self.path} ({self.unsaved}), so keep these moves."
+        parameters = parameters_of(self.finding.source)
+        what = KIND_NAMES[self.finding.kind] + (f" with {parameters}" if "(" in parameters else "")
         return "\n".join(
             [
-                f"Found {KIND_NAMES[self.finding.kind]} after {move_count(len(moves))}{shrunk}:",
+                f"Found {what} after {move_count(len(moves))}{shrunk}:",
                 *numbered(moves, None if self.unsaved else _MOST_MOVES_SHOWN),
                 *described(self.symptom),
                 last,
             ]
         )
+
+
+@dataclass(frozen=True)
+class GameWarning:
+    """Something that a check noticed, and that may well be intended."""
+
+    text: str
+    moves: tuple[str, ...] | None = None
+    """The shortest game that led to it, if that is known."""
+    parameters: str | None = None
+    """The variation in which it was seen."""
+
+    def __str__(self) -> str:
+        lines = [f"Warning: {one_line(self.text)}"]
+        if self.moves is not None:
+            where = f" with {self.parameters}" if self.parameters else ""
+            lines += [
+                f"Seen{where} after {move_count(len(self.moves))}{':' if self.moves else '.'}"
+            ]
+        return "\n".join([*lines, *numbered(self.moves or (), _MOST_WARNING_MOVES)])
 
 
 @dataclass(frozen=True)
@@ -70,6 +97,12 @@ class FuzzResult:
     """The action statements never played. None if not counted, or if the corpus did not all run."""
     files: tuple[str, ...] = ()
     """The user's files that were built into the game."""
+    checks_run: tuple[str, ...] = ()
+    checks_not_run: tuple[str, ...] = ()
+    """Those that were on, and found nothing in the game to test."""
+    warnings: tuple[GameWarning, ...] = ()
+    variations: Mapping[str, bool | None] | None = None
+    """If asked for, whether the game took each set of parameters; None where time ran out."""
 
     @property
     def exit_code(self) -> ExitCode:
@@ -78,7 +111,8 @@ class FuzzResult:
         return ExitCode.FAILED if self.unconfirmed else ExitCode.OK
 
     def __str__(self) -> str:
-        return "\n\n".join([*map(str, self.findings), *self.unconfirmed, "\n".join(self._totals())])
+        parts = (*self.findings, *self.unconfirmed, *self.warnings, "\n".join(self._totals()))
+        return "\n\n".join(map(str, parts))
 
     def _totals(self) -> Iterator[str]:
         yield (
@@ -87,6 +121,17 @@ class FuzzResult:
         )
         if self.files:
             yield f"Built from {', '.join(self.files)}."
+        yield f"Checks run: {', '.join(self.checks_run) or 'none'}."
+        if self.checks_not_run:
+            yield f"Checks with nothing to test so far: {', '.join(self.checks_not_run)}."
+        if self.tally.survived:
+            yield f"{self.tally.survived:,} more games ended in the bugs above."
+        if self.variations:
+            count = list(self.variations.values()).count
+            untried = f", {count(None)} left untried" if count(None) else ""
+            yield f"Other parameters: {count(True)} sets fuzzed, {count(False)} refused{untried}."
+        elif self.variations is not None:
+            yield "The game has no parameters to vary."
         if self.unreached:
             yield "Actions never reached:"
             yield from (f"  {name} ({place})" for name, place in self.unreached)
@@ -162,14 +207,42 @@ def headline(kind: FindingKind, message: str) -> str:
 
 
 def described(symptom: Symptom) -> Iterator[str]:
-    message = headline(symptom.kind, symptom.message)
+    """What went wrong and where, and then what the game looked like and had printed."""
+    first, _, details = symptom.message.partition("\n")
+    has_details = symptom.kind in OBJECTIONS
+    message = headline(symptom.kind, first if has_details else symptom.message)
     yield f"{symptom.place}: {message}" if symptom.place else message
+    yield from _indented(details if has_details else "", _MOST_STATE_LINES)
     yield from _code(symptom.place)
-    if symptom.action:
-        yield f"{symptom.action}: the last move's action"
-        yield from _code(symptom.action)
+    for place, role in (
+        (symptom.caller, "called from here"),
+        (symptom.action, "the last move's action"),
+    ):
+        if place:
+            yield f"{place}: {role}"
+            yield from _code(place)
     if symptom.in_precondition:
         yield "This happened while checking whether the last move is legal."
+    if symptom.check and symptom.kind not in OBJECTIONS:
+        yield f"This happened during the check `{symptom.check}`."
+    output = symptom.output.splitlines()[-_MOST_OUTPUT_LINES:]
+    sections = (
+        ("Call stack, innermost first", "\n".join(map(str, symptom.stack)), _MOST_FRAMES),
+        ("State before the last move", symptom.state, _MOST_STATE_LINES),
+        ("State at the failure", symptom.state_after, _MOST_STATE_LINES),
+        ("The game's last output", "\n".join(output), _MOST_OUTPUT_LINES),
+    )
+    for title, text, most in sections:
+        if text and text.strip():
+            yield f"{title}:"
+            yield from _indented(text, most)
+
+
+def _indented(text: str, most: int) -> Iterator[str]:
+    lines = text.rstrip().expandtabs().splitlines()
+    yield from (f"    {printable(without_colour(line))}".rstrip() for line in lines[:most])
+    if len(lines) > most:
+        yield f"    ... {len(lines) - most:,} more lines"
 
 
 def _code(place: Place | None) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """Builds the targets of one game, plays single games on them, and says what went wrong."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.engines.libfuzzer import LIBFUZZER
@@ -12,48 +12,21 @@ from gamefuzz.errors import InputError
 from gamefuzz.execution.replay import Replay, play_moves, trace_input
 from gamefuzz.execution.verdict import failure_of
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.model.games import Game, Source
+from gamefuzz.model.games import Game, Source, source_settings
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import Ending
-from gamefuzz.targets.kind import Action
+from gamefuzz.targets.kind import Action, TargetKind
 from gamefuzz.targets.linking import KINDS, Target, build_target, runtime_of
+from gamefuzz.targets.places import Place, SourceMap
 from gamefuzz.targets.program import Notation
-from gamefuzz.workflows.fuzzing.places import Atlas, Place
+from gamefuzz.targets.stacks import Frame, author_line, call_stack
+from gamefuzz.workflows.fuzzing.symptoms import RUNAWAYS, Symptom
 
-RUNAWAYS = (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
-"""A loop that never ends and keeps allocating may reach either limit first."""
-_NUMBER = re.compile(r"0x[0-9a-f]+|-?\d[\d.e+-]*")
-
-
-@dataclass(frozen=True)
-class Symptom:
-    """What went wrong in a game."""
-
-    kind: FindingKind
-    message: str
-    place: Place | None = None
-    """The line that failed, if that is known."""
-    action: Place | None = None
-    """The last move's action statement, when `place` is not a line of the game."""
-    in_precondition: bool = False
-    """Whether the last move was still being checked."""
-
-    @property
-    def location(self) -> Place | None:
-        """The line for the game's author to look at."""
-        return self.action or self.place
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """Equal for one bug, however it was reached. Without a line, the message stands in."""
-        words = "" if self.place else _NUMBER.sub("", self.message.partition("\n")[0])
-        return self.kind, self.place, self.action, words
-
-    def is_like(self, kind: FindingKind) -> bool:
-        return self.kind is kind or (self.kind in RUNAWAYS and kind in RUNAWAYS)
+_OUTPUT_CHARACTERS = 4000
+_OVERFLOWING_CALLS = 100
 
 
 @dataclass(frozen=True)
@@ -64,35 +37,71 @@ class Playout:
     symptom: Symptom | None
     whole: bool
     """False if the target died without a word, and so without listing its moves."""
+    state: str | None
+    """The state after the moves, if it was asked for and they could all be made."""
 
 
+class RefusedError(InputError):
+    """The game cannot be started as asked."""
+
+
+def parameters_of(source: Source) -> str:
+    """The text that gives a source its parameters, such as `go(board_size=5)`, if it has any."""
+    return source_settings(source).get("spec") or ""
+
+
+@dataclass(frozen=True)
 class GameUnderTest:
-    """One game with its settings. Each of its targets is built when it is first needed."""
+    """One game with its settings. Targets are built when first needed, and shared with copies."""
 
-    def __init__(
-        self, builds: BuildCache, name: str, source: Source, depth: int, sanitizer: Sanitizer
-    ) -> None:
-        self.builds, self.name, self.source = builds, name, source
-        self.depth, self.sanitizer = depth, sanitizer
-        self.kind, self.source_map = KINDS[source.framework], Atlas(source)
-        self.target = cache(self._build)
+    builds: BuildCache
+    name: str
+    source: Source
+    source_map: SourceMap
+    actions: tuple[Action, ...]
+    depth: int = 1
+    sanitizer: Sanitizer = Sanitizer.NONE
+    checks: frozenset[str] | None = None
+    """Those that are on. None stands for the released ones, in targets without check code."""
+    variation: Source | None = None
+    """The same game with other parameters, which the source's targets play in its place."""
+    _targets: dict[tuple[Variant, Sanitizer], Target] = field(default_factory=dict)
 
-    @cached_property
-    def actions(self) -> tuple[Action, ...]:
-        return self.kind.actions(self.builds, self.source)
+    @classmethod
+    def read(
+        cls, builds: BuildCache, name: str, source: Source, **settings: Any
+    ) -> "GameUnderTest":
+        actions = KINDS[source.framework].actions(builds, source)
+        return cls(builds, name, source, SourceMap(source), actions, **settings)
 
-    def _build(self, variant: Variant) -> Target:
-        game = Game.of(self.name, [self.source])
-        return build_target(self.builds, game, variant, LIBFUZZER, self.sanitizer)
+    @property
+    def kind(self) -> TargetKind[Any]:
+        return KINDS[self.source.framework]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a job or a replay is given to play this game."""
+        names = self.kind.released_checks if self.checks is None else self.checks
+        return {
+            "depth": self.depth,
+            "hunting": self.checks is None,
+            "checks": self.kind.check_numbers(names),
+            "environment": self.kind.environment(self.variation) if self.variation else {},
+        }
+
+    def target(self, variant: Variant) -> Target:
+        if (key := (variant, self.sanitizer)) not in self._targets:
+            game = Game.of(self.name, [self.source])
+            self._targets[key] = build_target(self.builds, game, variant, LIBFUZZER, self.sanitizer)
+        return self._targets[key]
 
     def build(self, finder: Variant) -> None:
         """Builds the finder and the plain player side by side, so both are of the same source."""
-        variants = (finder, self.kind.player(FindingKind.CRASH)[0])
+        variants = (finder, self._player_variant(FindingKind.CRASH))
         with ThreadPoolExecutor(len(variants), thread_name_prefix="build") as threads:
             try:
                 for variant in variants:  # A head start. A failure comes up again in the target.
                     threads.submit(self.builds.make, runtime_of(variant))
-                _ = self.actions  # Or each thread would analyse the game.
                 list(threads.map(self.target, variants))
             except BaseException:
                 threads.shutdown(wait=False, cancel_futures=True)
@@ -104,18 +113,31 @@ class GameUnderTest:
 
         `differences` are the finder's. Actions that it left to the game are left to it again.
         """
-        variant, hunting = self.kind.player(kind)
         unchecked = frozenset({Difference.UNCHECKED_ACTIONS}).intersection(differences)
-        return Player(self, replace(variant, differences=unchecked), hunting=hunting)
+        variant, checks = replace(self._player_variant(kind), differences=unchecked), self.checks
+        if checks is None and not self.kind.player(kind)[1]:
+            checks = frozenset()
+        elif checks and kind is not FindingKind.DEAD_END:
+            checks -= self.kind.proofs
+        return Player(replace(self, checks=checks), variant)
+
+    def _player_variant(self, kind: FindingKind) -> Variant:
+        # Only a driver with check code can show a state, so it has that even if no check is on.
+        every = frozenset(check.name for check in self.kind.checks if self.checks is not None)
+        return replace(self.kind.player(kind)[0], checks=every)
 
 
 class Player:
     """Plays single games on one target, from moves or from an input."""
 
-    def __init__(self, game: GameUnderTest, variant: Variant, *, hunting: bool) -> None:
-        self._game, self._binary = game, game.target(variant).binary
+    def __init__(self, game: GameUnderTest, variant: Variant) -> None:
+        self.game, self.variant = game, variant
+        self._binary = game.target(variant).binary
         self._notation = _CachedNotation(game.target(variant).notation)
-        self._settings = {"depth": game.depth, "hunting": hunting}
+
+    def changed(self, **settings: Any) -> "Player":
+        """The same player of a game with these other settings."""
+        return Player(replace(self.game, **settings), self.variant)
 
     def readable(self, moves: Sequence[str]) -> tuple[Sequence[str], str | None]:
         """The moves before the first that is none of this game's, and what is wrong with it."""
@@ -128,37 +150,61 @@ class Player:
                 return moves[:position], str(error)
         return moves, None
 
-    def play(
-        self, moves: Sequence[str], limits: Limits, give_up: Callable[[], bool] = lambda: False
-    ) -> Playout:
-        options = {"limits": limits, "cancelled": give_up, **self._settings}
-        return self._playout(play_moves(self._binary, self._notation, moves, **options), limits)
+    def play(self, moves: Sequence[str], limits: Limits, **options: Any) -> Playout:
+        """The options are those of `play_moves`, such as `cancelled` and `wants_state`."""
+        return self._run(play_moves, moves, limits, options)
 
     def trace(self, data: bytes, limits: Limits) -> Playout:
-        replay = trace_input(self._binary, self._notation, data, limits=limits, **self._settings)
-        return self._playout(replay, limits)
+        return self._run(trace_input, data, limits, {})
 
-    def _playout(self, replay: Replay, limits: Limits) -> Playout:
+    def _run(
+        self, run: Callable[..., Replay], game: object, limits: Limits, options: dict[str, Any]
+    ) -> Playout:
+        options = {"limits": limits, **self.game.settings, **options}
+        replay = run(self._binary, self._notation, game, **options)
         if replay.record.ending is Ending.REFUSED:
-            raise InputError(replay.record.message)
+            raise RefusedError(replay.record.message)
         # With no ending, the game finished just as it was stopped, or left without a word.
         is_told = replay.record.ending or (replay.seen.intervention and not replay.whole)
         failure = failure_of(replay.seen, limits) if is_told else None
         symptom = self._symptom(replay, *failure) if failure else None
-        return Playout(replay.moves, replay.skipped, symptom, replay.whole)
+        return Playout(replay.moves, replay.skipped, symptom, replay.whole, replay.record.state)
 
     def _symptom(self, replay: Replay, kind: FindingKind, message: str) -> Symptom:
-        source_map, action = self._game.source_map, None
+        game, record = self.game, replay.record
+        stack = call_stack(self._binary, record.stack, game.source_map, game.builds.toolchain)
+        # Where a runaway is stopped is a matter of chance.
+        caller = None if kind in RUNAWAYS else _steady_line(stack, len(record.stack))
         if kind in (FindingKind.CRASH, FindingKind.SANITIZER):
-            place = source_map.crash_site(self._binary, message)
+            place = caller
         else:
-            place, message = source_map.split(message)
-        number = self._game.kind.action_number(replay.lines[-1]) if replay.lines else None
-        if number is not None and not (place and place.code):
-            statement = self._game.actions[number]
-            action = source_map.place(statement.file, statement.line)
-        in_precondition = len(replay.moves) > replay.record.moves
-        return Symptom(kind, message.strip(), place, action, in_precondition)
+            place, message = game.source_map.split(message)
+        is_own = place and place.code
+        return Symptom(
+            kind,
+            message.strip(),
+            place,
+            caller=None if is_own else caller,
+            action=None if is_own or caller else self._last_action(replay),
+            in_precondition=len(replay.moves) > record.moves,
+            stack=stack,
+            output=replay.seen.log[-_OUTPUT_CHARACTERS:],
+        )
+
+    def _last_action(self, replay: Replay) -> Place | None:
+        number = self.game.kind.action_number(replay.lines[-1]) if replay.lines else None
+        if number is None:
+            return None
+        action = self.game.actions[number]
+        return self.game.source_map.place(action.file, action.line)
+
+
+def _steady_line(stack: Sequence[Frame], calls: int) -> Place | None:
+    """The game's innermost line. A recursion overflows anywhere, so there it is the first call."""
+    if calls < _OVERFLOWING_CALLS:
+        return author_line(stack)
+    outer = stack[len(stack) // 2 :]
+    return author_line(sorted(outer, key=lambda frame: str(frame.place)))
 
 
 class _CachedNotation:

@@ -1,17 +1,17 @@
 """One round of fuzzing: workers that share a corpus run until one of them meets a failure."""
 
 import re
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
-from gamefuzz.errors import InputError, MachineError
+from gamefuzz.errors import MachineError
+from gamefuzz.execution.pool import LocalPool
 from gamefuzz.execution.supervisor import Job, steps_of, supervise
 from gamefuzz.execution.verdict import Reason, failure_of, judge
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.runtime.record import Record
+from gamefuzz.runtime.record import Record, TargetWarning
+from gamefuzz.workflows.fuzzing.player import RefusedError
 
 _LOOK_SECONDS = 0.25
 _COVERAGE = re.compile(r" cov: (\d+) ")
@@ -24,6 +24,10 @@ class Failure:
     kind: FindingKind
     message: str
     input: bytes
+    signature: int = 0
+    """What lets the same binary survive this failure, or 0 if nothing does."""
+    after_survivals: bool = False
+    """Whether the process had abandoned games at known failures, which may have damaged it."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class Tally:
     actions_played: frozenset[int] = frozenset()
     replayed_corpus: bool = False
     """Whether the saved inputs have all run, so that this covers earlier runs too."""
+    moves: int = 0
+    survived: int = 0
+    """The games that ended in a bug which had been found before."""
+    checks_run: frozenset[int] = frozenset()
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -45,12 +53,15 @@ class Tally:
             max(self.longest_game, other.longest_game),
             self.actions_played | other.actions_played,
             self.replayed_corpus or other.replayed_corpus,
+            self.moves + other.moves,
+            self.survived + other.survived,
+            self.checks_run | other.checks_run,
         )
 
     def __str__(self) -> str:
         # rlc's stock fuzzer does not count its moves.
-        longest = f", longest game {self.longest_game:,}" if self.longest_game else ""
-        return f"{self.execs:,} execs, coverage {self.coverage:,}{longest}"
+        moves = f", {self.moves:,} moves, longest game {self.longest_game:,}" if self.moves else ""
+        return f"{self.execs:,} execs{moves}, coverage {self.coverage:,}"
 
 
 def search(
@@ -58,51 +69,46 @@ def search(
     deadline: float,
     interrupted: Callable[[], bool],
     show: Callable[[Tally], None],
-) -> tuple[Tally, list[Failure]]:
+) -> tuple[Tally, list[Failure], list[TargetWarning]]:
     """Runs past `deadline` only to finish the saved corpus, or to see whether a move returns."""
-    ended = threading.Event()
     workers = [_Worker(job, deadline) for job in jobs]
-
-    def run(worker: _Worker) -> Failure | None:
-        try:
-            return worker.run(lambda: ended.is_set() or interrupted())
-        finally:
-            if not worker.is_done:
-                ended.set()
-
-    with ThreadPoolExecutor(len(workers), thread_name_prefix="fuzz") as threads:
-        try:
-            futures = [threads.submit(run, worker) for worker in workers]
-            while wait(futures, _LOOK_SECONDS).not_done:
-                show(sum((worker.tally for worker in workers), Tally()))
-        finally:
-            ended.set()
-    failures = [failure for future in futures if (failure := future.result())]
-    return sum((worker.tally for worker in workers), Tally()), failures
+    failures: list[Failure] = []
+    with LocalPool[Failure](len(workers)) as pool:
+        for worker in workers:
+            pool.submit(worker)
+        while pool.running and not (failures or interrupted()):
+            failures += pool.collect(_LOOK_SECONDS)
+            show(sum((worker.tally for worker in workers), Tally()))
+        failures += pool.stop()
+    warnings = [warning for worker in workers for warning in worker.warnings]
+    return sum((worker.tally for worker in workers), Tally()), failures, warnings
 
 
 class _Worker:
     def __init__(self, job: Job, deadline: float) -> None:
         self.tally = Tally()
+        self.warnings: Sequence[TargetWarning] = ()
         self._job, self._deadline = job, deadline
         corpus = job.search.corpus
         # libFuzzer runs the empty input, and then each saved one.
         self._opening_execs = 1 + (sum(1 for _ in corpus.iterdir()) if corpus else 0)
-        self._steps, self.is_done = 0, False
+        self._steps, self._is_done = 0, False
 
-    def run(self, called_off: Callable[[], bool]) -> Failure | None:
+    def run(self, cancelled: Callable[[], bool]) -> Failure | None:
         job = self._job
-        seen = supervise(job, cancelled=lambda: self.is_done or called_off(), on_tick=self._look)
+        seen = supervise(job, cancelled=lambda: self._is_done or cancelled(), on_tick=self._look)
         self._look(seen.record, seen.log)
+        self.warnings = seen.record.warnings
         verdict = judge(seen, job.limits)
         if verdict is None:
             return None
         if verdict.reason is Reason.REFUSED:
-            raise InputError(seen.record.message)
+            raise RefusedError(seen.record.message)
+        if verdict.reason is Reason.BEFORE_FIRST_INPUT and job.environment:
+            raise RefusedError(verdict.detail)  # It is the parameters that the game cannot take.
         if isinstance(verdict.reason, Reason) or not (failure := failure_of(seen, job.limits)):
             raise MachineError(f"the fuzzer stopped: {verdict.detail}")
-        self.is_done = False
-        return Failure(*failure, seen.record.input)
+        return Failure(*failure, seen.record.input, seen.record.signature, seen.record.survived > 0)
 
     def _look(self, record: Record, log: str) -> None:
         latest = _COVERAGE.match(log, max(0, log.rfind(" cov: ")))
@@ -111,8 +117,11 @@ class _Worker:
             coverage=int(latest[1]) if latest else self.tally.coverage,
             longest_game=record.longest_game,
             actions_played=record.actions_played,
+            moves=record.moves,
+            survived=record.survived,
+            checks_run=record.checks_run,
             replayed_corpus=record.execs > self._opening_execs,
         )
         is_moving, self._steps = steps_of(record) != self._steps, steps_of(record)
         if self.tally.replayed_corpus and (is_moving or not record.in_input):
-            self.is_done = time.monotonic() >= self._deadline
+            self._is_done = time.monotonic() >= self._deadline

@@ -1,17 +1,19 @@
-"""From a worker's failure to a confirmed, shrunk list of moves, or to the reason why it is none."""
+"""Confirms a fuzzer's failure on a plain player, minimises it, and gathers what explains it."""
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from gamefuzz.errors import InputError
+from gamefuzz.errors import BuildError, InputError
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
-from gamefuzz.workflows.fuzzing.player import RUNAWAYS, GameUnderTest, Player, Playout, Symptom
+from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
 from gamefuzz.workflows.fuzzing.search import Failure
 from gamefuzz.workflows.fuzzing.shrinking import Moves, shrink
+from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, RUNAWAYS, Symptom
 
 _BRIEF_HANG_SECONDS = 0.2
 _BRIEF_MEMORY_MB = 128
@@ -23,14 +25,14 @@ class Unconfirmed(Enum):
     PASSING = "no single game does this"
     UNREPEATABLE = (
         "The same input, run alone, does not end this way. The game may keep state from one game "
-        "to the next, or read memory that is not its own; try --sanitizer address."
+        "to the next; AddressSanitizer was tried, and shows no stray memory access."
     )
     VANISHED = (
         "The target left without a word, as _exit does, so its moves could not be written down."
     )
     DRIVER = (
         "The same moves do not end this way without the fuzzing driver. Unless the game reads "
-        "memory that is not its own, or a precondition changes its state, this is a fault in "
+        "memory that it has not set, or a precondition changes its state, this is a fault in "
         "gamefuzz and not in the game; please report it."
     )
 
@@ -41,62 +43,124 @@ class Case:
 
     moves: Moves
     symptom: Symptom
+    player: Player
+    """The one on which they do."""
 
 
 def confirm(
     game: GameUnderTest, finder: Variant, failure: Failure, limits: Limits
 ) -> Case | Unconfirmed:
-    """A failure counts once its moves end the same way on a player that deduces nothing."""
+    """A failure counts once its moves make the game fail on a player that deduces nothing.
+
+    That may be in another way, since a replay runs at every move the checks that fuzzing samples.
+    """
     # A brief limit usually stops at the same move, and saves sitting through the full one.
     for trace_limits in dict.fromkeys((_brief(limits, failure.kind), limits)):
-        traced = Player(game, finder, hunting=True).trace(failure.input, trace_limits)
-        if _case(traced, failure.kind):
-            played = game.player(failure.kind).play(traced.moves, limits)
-            if case := _case(played, failure.kind):
-                return case
+        traced = Player(game, finder).trace(failure.input, trace_limits)
+        if traced.symptom and traced.whole:
+            player = game.player(traced.symptom.kind)
+            if case := _play(player, traced.moves, limits):
+                return with_lines(case, limits)
     if not traced.whole:
         return Unconfirmed.VANISHED
-    if _case(traced, failure.kind):
+    if traced.symptom:
         return Unconfirmed.DRIVER
     return Unconfirmed.PASSING if failure.kind in RUNAWAYS else Unconfirmed.UNREPEATABLE
 
 
-def minimise(
-    game: GameUnderTest, case: Case, limits: Limits, seconds: float, interrupted: Callable[[], bool]
-) -> Case:
-    """The simplest case of the same bug that there is time to find."""
-    deadline = time.monotonic() + seconds
-    player, brief = game.player(case.symptom.kind), _brief(limits, case.symptom.kind)
+def with_lines(case: Case, limits: Limits) -> Case:
+    """The case on a build that keeps every call, if it fails in the same way there."""
+    if case.symptom.kind in (*RUNAWAYS, *OBJECTIONS):
+        return case
+    return _on_debug_build(case, limits) or case
+
+
+def _on_debug_build(case: Case, limits: Limits) -> Case | None:
+    with suppress(BuildError, InputError):
+        player = Player(case.player.game, replace(case.player.variant, debug=True))
+        again = _play(player, case.moves, limits)
+        if again and (again.moves, again.symptom.kind) == (case.moves, case.symptom.kind):
+            return again
+    return None
+
+
+def minimise(case: Case, limits: Limits, seconds: float, interrupted: Callable[[], bool]) -> Case:
+    """The simplest case of the same bug that there is time to find, parameters included."""
+    deadline, brief = time.monotonic() + seconds, _brief(limits, case.symptom.kind)
+    case = _with_fewest_changes(case, brief)
 
     def give_up() -> bool:
         return interrupted() or time.monotonic() > deadline
 
     def attempt(moves: Moves) -> Moves | None:
-        again = _repeat(player, moves, case.symptom, brief, give_up)
+        again = _repeat(replace(case, moves=moves), brief, give_up)
         return again.moves if again else None
 
-    moves = shrink(case.moves, attempt, give_up, numbers=game.kind.moves_have_arguments)
-    if moves == case.moves:
-        return case
-    # Once more in full: the limits were brief, and the dropped moves were still being checked.
-    return _repeat(player, moves, case.symptom, limits, lambda: False) or case
+    moves = shrink(case.moves, attempt, give_up, numbers=case.player.game.kind.moves_have_arguments)
+    if moves != case.moves:
+        # Once more in full: the limits were brief, and the dropped moves were still being checked.
+        case = _repeat(replace(case, moves=moves), limits) or case
+    return _with_fewest_changes(case, limits)
 
 
-def _repeat(
-    player: Player, moves: Moves, bug: Symptom, limits: Limits, give_up: Callable[[], bool]
-) -> Case | None:
-    try:
-        case = _case(player.play(moves, limits, give_up), bug.kind)
-    except InputError:  # A lowered number is outside its type.
+def _with_fewest_changes(case: Case, limits: Limits) -> Case:
+    game = case.player.game
+    for source in game.kind.simpler(game.variation, game.source) if game.variation else ():
+        player = case.player.changed(variation=None if source == game.source else source)
+        if again := _repeat(replace(case, player=player), limits):
+            return again
+    return case
+
+
+def responsible_check(case: Case, limits: Limits) -> str | None:
+    """The check that shows the bug by itself, if the moves do not show it with none."""
+    checks, brief = case.player.game.checks, _brief(limits, case.symptom.kind)
+
+    def fails_with(*names: str) -> bool:
+        player = case.player.changed(checks=frozenset(names))
+        return _repeat(replace(case, player=player), brief) is not None
+
+    named = case.symptom.message.partition(":")[0]
+    if checks and named in checks and case.symptom.kind in OBJECTIONS:
+        return named
+    if not checks or fails_with():
         return None
-    return case if case and case.symptom.identity == bug.identity else None
+    return next(filter(fails_with, sorted(checks)), None)
 
 
-def _case(playout: Playout, kind: FindingKind) -> Case | None:
-    symptom = playout.symptom
-    if symptom and playout.whole and symptom.is_like(kind):
-        return Case(playout.moves, symptom)
-    return None
+def examine(case: Case, limits: Limits) -> Symptom:
+    """The symptom with all that helps an author: its check, the states and the call stack."""
+    symptom, unchecked = case.symptom, case.player.changed(checks=frozenset())
+    brief = _brief(limits, symptom.kind)
+    check = responsible_check(case, limits)
+    if symptom.kind in RUNAWAYS:
+        symptom = replace(symptom, stack=(_on_debug_build(case, brief) or case).symptom.stack)
+    elif case.player.game.checks:
+        # A check may repeat a move on a copy of the state, and the game would print twice.
+        alone = case.player.changed(checks=frozenset(filter(None, [check])))
+        symptom = (_repeat(replace(case, player=alone), limits) or case).symptom
+    before = after = None
+    if case.moves:
+        before = unchecked.play(case.moves[:-1], limits, wants_state=True).state
+    if symptom.kind in OBJECTIONS or (check and symptom.kind not in RUNAWAYS):
+        after = unchecked.play(case.moves, limits, wants_state=True).state
+    return replace(symptom, check=check, state=before, state_after=after)
+
+
+def _repeat(case: Case, limits: Limits, give_up: Callable[[], bool] = lambda: False) -> Case | None:
+    """What the case's moves do on its player, if that is the same bug."""
+    try:
+        again = _play(case.player, case.moves, limits, give_up)
+    except InputError:  # A lowered number is outside its type, or the parameters are refused.
+        return None
+    return again if again and again.symptom.identity == case.symptom.identity else None
+
+
+def _play(
+    player: Player, moves: Moves, limits: Limits, give_up: Callable[[], bool] = lambda: False
+) -> Case | None:
+    played = player.play(moves, limits, cancelled=give_up)
+    return Case(played.moves, played.symptom, player) if played.symptom and played.whole else None
 
 
 def _brief(limits: Limits, kind: FindingKind) -> Limits:
