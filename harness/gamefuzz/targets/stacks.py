@@ -62,7 +62,10 @@ def author_line(frames: Sequence[Frame]) -> Place | None:
 
 def _frames(listing: str, files: SourceMap) -> Iterator[Frame]:
     """The frames of one address: the calls that were inlined there, and then their function."""
-    calls = [(_plain(name), *where) for name, *where in _FUNCTION_AND_LINE.findall(listing)]
+    calls = [[plain_name(name), *where] for name, *where in _FUNCTION_AND_LINE.findall(listing)]
+    if len(calls) > 1 and "::" in calls[0][0]:
+        # The addr2line of binutils gives the innermost call the name of the whole function.
+        calls[0][0], calls[-1][0] = "(inlined)", calls[0][0]
     is_in_driver = bool(calls and _OURS.match(calls[-1][0]))
     for function, file, line in calls:
         if _OURS.match(function) or (is_in_driver and "open_spiel/" not in file):
@@ -73,14 +76,14 @@ def _frames(listing: str, files: SourceMap) -> Iterator[Frame]:
             yield Frame(function, None)
 
 
-def _plain(symbol: str) -> str:
+def plain_name(symbol: str) -> str:
     """A function's name without its types, which can run to thousands of characters."""
     if found := _RULEBOOK_SYMBOL.fullmatch(symbol):
         return _RULEBOOK_ACTION.sub(r"\1", found[1])
     name, count = _DECORATION.sub("", symbol), 1
     while count:
         name, count = _INNERMOST_TEMPLATE.subn("", name)
-    return re.sub(r"^.*(?<!operator) ", "", _PARAMETERS.sub("", name))
+    return re.sub(r"^.*(?<!operator) ", "", _PARAMETERS.sub("", name).rstrip())
 
 
 def _symbolise(binary: Path, addresses: Sequence[int], toolchain: Toolchain | None) -> str:
