@@ -4,6 +4,7 @@ import pytest
 
 from gamefuzz.model.games import Framework, shipped_games
 from gamefuzz.runtime.record import Ending
+from gamefuzz.targets.rulebook.kind import RuleBook
 from gamefuzz.variants import PLAYERS
 
 
@@ -129,6 +130,7 @@ def test_backgammon_refuses(play, moves):
 @pytest.mark.parametrize("name", ["diagonal_streak", "factor_ladder", "backgammon"])
 def test_there_is_no_shallow_fault_or_dead_end(bench, name):
     target = bench.build(shipped_games()[name], "rlc-exact")
-    record = bench.fuzz(target, 1500, "-len_control=0", depth=500, hunting=True)
-    assert record.ending is Ending.NONE
+    dead_end = RuleBook().check_numbers({"dead_end"})
+    record = bench.fuzz(target, 1500, "-len_control=0", depth=500, checks=dead_end)
+    assert (record.ending, record.checks_run) == (Ending.NONE, set(dead_end))
     assert record.moves > 1500

@@ -10,9 +10,11 @@ import pytest
 
 import gamefuzz
 from gamefuzz.build.recipe import CC, Recipe
+from gamefuzz.targets.rulebook.checks import CHECKS
 
 PACKAGE = Path(gamefuzz.__file__).parent
 RUNTIME, RULEBOOK = PACKAGE / "runtime", PACKAGE / "targets/rulebook/c"
+CHECKING = PACKAGE / "targets/rulebook/checking/c"
 TRACER = PACKAGE / "targets/rulebook/tracing/c"
 
 
@@ -48,7 +50,13 @@ def cycle(graph):
 
 
 def test_the_runtime_has_no_call_cycle(builds):
-    graph = uses(builds, read(RUNTIME, RULEBOOK))
+    numbers = "".join(f"#define CHECK_{each.name.upper()} {at}\n" for at, each in enumerate(CHECKS))
+    checking = read(CHECKING, pattern="*.h") | {
+        f"rl_{name}": numbers.encode() + text  # One has a namesake in the runtime.
+        for name, text in read(CHECKING, pattern="*.c").items()
+    }
+    graph = uses(builds, read(RUNTIME, RULEBOOK) | checking)
+    assert "attempt" in graph["rl_soft_lock"]
     assert {"record", "plain_input", "move_decoder"} <= graph["attempt"]
     assert "attempt" in graph["rulebook"]
     assert cycle(graph) is None

@@ -3,6 +3,9 @@
 import pytest
 
 from gamefuzz.runtime.record import Ending
+from gamefuzz.targets.rulebook.checks import CHECKS
+
+DEAD_END = [check.name for check in CHECKS].index("dead_end")
 
 
 def picks(*preconditions):
@@ -82,16 +85,16 @@ def test_a_script_skips_and_reports_illegal_moves(bench):
 
 @pytest.mark.parametrize("variant", ["rlc-full", "rlc-no-fsm", "rlc-exact"])
 @pytest.mark.parametrize(
-    ("precondition", "hunting", "ending"),
+    ("precondition", "checked", "ending"),
     [
         (f"{among(500)}, x * x == 2", True, Ending.DEAD_END),
         (f"{among(500)}, x * x == 2", False, Ending.NONE),
         (f"{among(500)}, x * x == 249001", True, Ending.NONE),
         (f"{among(9_000_000)}, x * x == 2", True, Ending.NONE),
     ],
-    ids=["proved", "not hunting", "one legal move", "too large to prove"],
+    ids=["proved", "not checked", "one legal move", "too large to prove"],
 )
-def test_a_dead_end_is_reported_only_when_proved(bench, variant, precondition, hunting, ending):
+def test_a_dead_end_is_reported_only_when_proved(bench, variant, precondition, checked, ending):
     target = bench.build(picks(among(1), precondition), variant)
-    replay = bench.trace(target, bytes(1), hunting=hunting)
+    replay = bench.trace(target, bytes(1), checks=[DEAD_END] * checked)
     assert (replay.record.ending, replay.moves) == (ending, ("p0 {x: 0}",))
