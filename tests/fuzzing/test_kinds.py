@@ -22,8 +22,8 @@ def only_finding(result):
         (1, {}, "assertion", "too much power", '"too much power"'),
         (2, {}, "assertion", "precondition", "fun halve"),
         (3, {}, "assertion", "Out of bounds", "slots[power]"),
-        (4, {}, "assertion", "stdlib/collections/vector.rl:", FIRE),
-        (5, {}, "crash", "SIGFPE", FIRE),
+        (4, {}, "assertion", "stdlib/collections/vector.rl:", "pile.get(power)"),
+        (5, {}, "crash", "SIGFPE", "power / pile.size()"),
         (6, {"hang_limit": 0.5}, "hang", "within 0.5 s", FIRE),
         (7, {"memory_limit": 100}, "out_of_memory", "100 MB", FIRE),
         (8, {}, "planted_bug", "planted", FIRE),
@@ -72,7 +72,14 @@ def test_openspiel(tmp_path, depth, options, kind, line):
 def test_a_memory_error_in_openspiel_has_a_line(tmp_path):
     finding = only_finding(hunt(UNRULY, tmp_path, depth=10, sanitizer="address"))
     assert (finding.kind, finding.moves) == ("sanitizer", ("b [1]", "c [2]"))
-    assert finding.location.endswith(line_of(UNRULY, "cells_[action]"))
+    assert finding.location.endswith(line_of(UNRULY, "cells_.data()[action]"))
+
+
+def test_a_crash_that_earlier_games_caused_is_traced_under_the_sanitizer(tmp_path):
+    finding = only_finding(hunt(UNRULY, tmp_path, depth=11))
+    assert (finding.kind, finding.sanitizer) == ("sanitizer", "address")
+    assert finding.location.endswith(line_of(UNRULY, "cells_.data()[action]"))
+    assert not list(tmp_path.glob("unconfirmed*"))
 
 
 def test_a_hang_that_starts_before_the_time_is_up_is_waited_for(tmp_path):

@@ -9,6 +9,7 @@ from gamefuzz.paths import shipped
 
 GAMES = Path(__file__).parents[1] / "fuzzing" / "games"
 FAULTS = GAMES / "faults.rl"
+LAYERS = GAMES / "layers.rl"
 UNRULY = GAMES / "unruly.cc"
 NIM = shipped("games/examples/nim.rl")
 NO_FAULT = 99

@@ -21,7 +21,9 @@ enum Fault {
   kStuck,
   kOldGames,
   kLeak,
-  kOverflow
+  kOverflow,
+  kLateDamage,
+  kWideBoard
 };
 
 int* volatile nowhere = nullptr;
@@ -31,6 +33,7 @@ int games_started = 0;
 GameType Type() {
   GameType type{};
   type.short_name = "unruly";
+  type.parameter_specification = {{"width", GameParameter(3)}, {"polite", GameParameter(false)}};
   return type;
 }
 
@@ -66,8 +69,9 @@ class UnrulyState : public State {
     if (Shows(kSilentExit)) _exit(0);
     while (Shows(kHang)) sleep(1);
     SPIEL_CHECK_FALSE(Shows(kCheck));
-    if (Shows(kOverflow)) cells_[action] = 1;
-    if (Shows(kOldGames)) SPIEL_CHECK_LT(games_started, 100);
+    if (Shows(kOverflow) || Shows(kLateDamage)) cells_.data()[action] = 1;
+    if (Shows(kOldGames) || Shows(kLateDamage)) SPIEL_CHECK_LT(games_started, 1000);
+    if (Shows(kWideBoard)) SPIEL_CHECK_LT(game_->NumDistinctActions(), 5);
   }
 
  private:
@@ -80,8 +84,10 @@ class UnrulyState : public State {
 
 class UnrulyGame : public Game {
  public:
-  explicit UnrulyGame(const GameParameters& parameters) : Game(Type(), parameters) {}
-  int NumDistinctActions() const override { return 3; }
+  explicit UnrulyGame(const GameParameters& parameters) : Game(Type(), parameters) {
+    SPIEL_CHECK_GE(width_, 3);
+  }
+  int NumDistinctActions() const override { return width_; }
   int NumPlayers() const override { return 1; }
   double MinUtility() const override { return 0; }
   double MaxUtility() const override { return 0; }
@@ -90,6 +96,10 @@ class UnrulyGame : public Game {
   std::unique_ptr<State> NewInitialState() const override {
     return std::make_unique<UnrulyState>(shared_from_this());
   }
+
+ private:
+  int width_ = ParameterValue<int>("width");
+  bool polite_ [[maybe_unused]] = ParameterValue<bool>("polite");
 };
 
 REGISTER_SPIEL_GAME(Type(), [](const GameParameters& parameters) {

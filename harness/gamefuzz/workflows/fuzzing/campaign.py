@@ -4,13 +4,15 @@ import math
 import random
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gamefuzz.engines import MAX_SEED, Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
+from gamefuzz.errors import BuildError
 from gamefuzz.execution.progress import note, progress_bar
-from gamefuzz.execution.supervisor import Job
+from gamefuzz.execution.supervisor import TICK_SECONDS, Job
 from gamefuzz.files import scratch_folder
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Source
@@ -20,11 +22,13 @@ from gamefuzz.workflows.fuzzing.collecting import Collector
 from gamefuzz.workflows.fuzzing.outcome import headline
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, RefusedError
 from gamefuzz.workflows.fuzzing.search import Failure, Tally, search
+from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS
 from gamefuzz.workflows.fuzzing.triage import Unconfirmed, confirm, responsible_check
 
 _SHARING_SECONDS = 30.0
 """Workers read the corpus only when they start, so they are restarted to see each other's."""
-_LEAST_VARIATION_SECONDS = 0.1
+_VARIATION_SECONDS, _MOST_VARIED_SHARE = 0.25, 0.75
+"""Variations get half the time, or up to this share if each needs that to get so long."""
 _FAILING_CHECK_SHARE, _FAILING_CHECK_SECONDS = 0.1, 1.0
 """A check that has failed stays on, to fail in other ways, for the lesser of these."""
 _SANITIZER_SECONDS = 5.0
@@ -55,11 +59,10 @@ class _Subject:
 
 
 class Campaign:
+    """Decides what is fuzzed next, and hands all that turns up to a `Collector`."""
+
     def __init__(
-        self,
-        game: GameUnderTest,
-        found: Collector,
-        interrupted: Callable[[], bool],
+        self, game: GameUnderTest, found: Collector, interrupted: Callable[[], bool]
     ) -> None:
         self._options, self._found, self._interrupted = found.options, found, interrupted
         self._base = _Subject(game, found.folder.corpus)
@@ -72,14 +75,16 @@ class Campaign:
         binary = game.target(options.variant).binary
         variations = game.kind.variations(binary, game.source) if options.vary_parameters else []
         self._found.variations = dict.fromkeys(variations)
-        self._fuzz(self._base, options.seconds / 2 if variations else options.seconds)
+        needed = min(len(variations) * _VARIATION_SECONDS, options.seconds * _MOST_VARIED_SHARE)
+        for_variations = max(needed, options.seconds / 2) if variations else 0.0
+        self._fuzz(self._base, options.seconds - for_variations)
         self._base.switch_off(self._base.failing.values())
         with scratch_folder() as scratch:
             subjects = [self._varied(it, scratch / str(n)) for n, it in enumerate(variations)]
             while (subjects := [it for it in subjects if not it.is_spent]) and self._goes_on():
                 for position, subject in enumerate(subjects):
                     share = (options.seconds - self._found.seconds) / (len(subjects) - position)
-                    self._try(subject, max(share, _LEAST_VARIATION_SECONDS))
+                    self._try(subject, max(share, TICK_SECONDS))
         if variations:
             self._fuzz(self._base, options.seconds - self._found.seconds)
 
@@ -155,15 +160,16 @@ class Campaign:
         known = self._known[game.sanitizer]
         earlier = known.get(failure.signature)
         if earlier and earlier in (game.checks or ()):  # It has failed with other parameters.
-            subject.switch_off([earlier])
+            self._get_past(subject, failure, earlier)
             return
         began = time.monotonic()
         case = confirm(game, options.variant, failure, options.limits)
         check = None
         if options.keep_going and not isinstance(case, Unconfirmed):
             check = responsible_check(case, options.limits)
-        # Counted, or meeting one bug over and over would stretch the run many times.
-        found.seconds += time.monotonic() - began
+        if isinstance(case, Unconfirmed) or case.symptom.identity in found.bugs:
+            # Counted, or meeting one bug over and over would stretch the run many times.
+            found.seconds += time.monotonic() - began
         if isinstance(case, Unconfirmed):
             self._follow_up(subject, failure, case)
         else:
@@ -180,8 +186,9 @@ class Campaign:
             subject.failing |= {failure.signature: check} if check else {}
         elif check:
             subject.switch_off([check])
-        elif not failure.input:  # Every round starts with the empty input.
-            subject.is_spent = True
+        else:
+            # Every round starts with the empty input. And other variations may do better.
+            subject.is_spent = not failure.input or subject.game.variation is not None
 
     def _follow_up(self, subject: _Subject, failure: Failure, why: Unconfirmed) -> None:
         """Looks for the cause of a failure that its moves alone do not show."""
@@ -193,10 +200,12 @@ class Campaign:
             cause = "a busy machine" if is_hang else "a leak over many games"
             note(f"Restarting the fuzzer ({what}): {why.value}, so the cause may be {cause}.")
             return
-        if why is not Unconfirmed.VANISHED and subject.game.sanitizer is Sanitizer.NONE:
+        is_crash = why is not Unconfirmed.VANISHED and failure.kind not in OBJECTIONS
+        if is_crash and subject.game.sanitizer is Sanitizer.NONE:
             note(f"Trying again under AddressSanitizer, since its moves do not repeat this: {what}")
-            if self._is_memory_error(subject, failure):
-                return
+            with suppress(BuildError):
+                if self._is_memory_error(subject, failure):
+                    return
         self._found.add_unconfirmed(subject.game, failure, why)
         self._get_past(subject, failure, None)
 
@@ -208,18 +217,19 @@ class Campaign:
         options, found = self._options, self._found
         checked = _Subject(replace(subject.game, sanitizer=Sanitizer.ADDRESS), subject.corpus)
         checked.game.build(options.variant)
-        suspects, until = [failure], found.seconds + _SANITIZER_SECONDS
-        while suspects and not self._interrupted():
-            suspect = suspects[0]
+        suspect, until = failure, found.seconds + _SANITIZER_SECONDS
+        while True:
             case = confirm(checked.game, options.variant, suspect, options.limits)
             if not isinstance(case, Unconfirmed):
                 found.add_bug(case, suspect.input, self._interrupted)
                 if suspect is failure or case.symptom.kind is FindingKind.SANITIZER:
                     subject.game, subject.failing = checked.game, {}
                     return True
-            if suspect is not failure:
-                if isinstance(case, Unconfirmed) or not self._goes_on(math.inf):
-                    return False
                 self._get_past(checked, suspect, None)
-            suspects = self._round(checked, until - found.seconds) if found.seconds < until else []
-        return False
+            elif suspect is not failure:
+                return False
+            if not (
+                self._goes_on(until) and (later := self._round(checked, until - found.seconds))
+            ):
+                return False
+            suspect = later[0]

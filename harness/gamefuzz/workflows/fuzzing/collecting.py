@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gamefuzz.execution.progress import note
 from gamefuzz.model.findings import Finding
@@ -20,10 +20,20 @@ from gamefuzz.workflows.fuzzing.outcome import (
     headline,
     move_count,
 )
-from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player, parameters_of
+from gamefuzz.workflows.fuzzing.player import GameUnderTest, parameters_of
 from gamefuzz.workflows.fuzzing.search import Failure, Tally
 from gamefuzz.workflows.fuzzing.symptoms import Symptom
-from gamefuzz.workflows.fuzzing.triage import Case, Unconfirmed, examine, minimise
+from gamefuzz.workflows.fuzzing.triage import (
+    Case,
+    Unconfirmed,
+    examine,
+    minimise,
+    moves_to_warning,
+    time_is_up,
+)
+
+_WARNING_SECONDS = 3.0
+"""The most to spend on shrinking the moves of one warning."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Collector:
         """Whether the game took each set of parameters. None until that has been tried."""
         static = game.kind.check_warnings(game.builds, game.source) if game.checks else ()
         self._warnings = {text: GameWarning(text) for text in static}
+        self._warned: dict[str, tuple[GameUnderTest, TargetWarning]] = {}
 
     def add_bug(self, case: Case, data: bytes, interrupted: Callable[[], bool]) -> None:
         """Shrinks and saves the case, unless it is a bug that has been found before."""
@@ -76,15 +87,19 @@ class Collector:
     def add_warnings(self, game: GameUnderTest, warnings: Iterable[TargetWarning]) -> None:
         """Keeps each warning with the shortest game that gave it."""
         for warning in warnings:
-            earlier = self._warnings.get(warning.text)
-            if earlier and (warning.input is None or len(earlier.moves or ()) <= warning.moves):
-                continue
-            moves = None
-            if warning.input is not None:
-                tracer = Player(replace(game, checks=frozenset()), self.options.variant)
-                moves = tracer.trace(warning.input, self.options.limits).moves[: warning.moves]
+            _, earlier = self._warned.setdefault(warning.text, (game, warning))
+            if warning.input is not None and (
+                earlier.input is None or warning.moves < earlier.moves
+            ):
+                self._warned[warning.text] = game, warning
+
+    def shrink_warnings(self, interrupted: Callable[[], bool]) -> None:
+        options = self.options
+        for text, (game, warning) in self._warned.items():
+            give_up = time_is_up(min(options.shrink_seconds, _WARNING_SECONDS), interrupted)
+            moves = moves_to_warning(game, options.variant, warning, options.limits, give_up)
             parameters = parameters_of(game.variation) if game.variation else None
-            self._warnings[warning.text] = GameWarning(warning.text, moves, parameters)
+            self._warnings[text] = GameWarning(text, moves, parameters)
 
     def keep_inputs(self) -> None:
         """Makes the next run meet each bug again at once, unless it has been fixed."""
@@ -95,7 +110,8 @@ class Collector:
     def result(self) -> FuzzResult:
         game, options = self._game, self.options
         names = [check.name for check in game.kind.checks]
-        ran = [names[number] for number in sorted(self.tally.checks_run)]
+        failed = {bug.symptom.check for bug in self.bugs.values()}
+        ran = [it for n, it in enumerate(names) if n in self.tally.checks_run or it in failed]
         return FuzzResult(
             game=game.name,
             variant=options.variant.name,

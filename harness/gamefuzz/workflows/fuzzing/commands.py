@@ -80,7 +80,7 @@ def fuzz(
     names = chosen_checks(kind, checks)
     with interruptible(), open_toolchain(builder) as toolchain:
         builds = BuildCache(toolchain)
-        if names is None and kind.checks:
+        if names is None:
             names = kind.offered_checks(builds, source)
         options = replace(options, variant=replace(finder, checks=names or frozenset()))
         tested = GameUnderTest.read(builds, named.name, source, checks=names, **settings)
@@ -92,6 +92,7 @@ def fuzz(
             with deferred_interrupt() as interrupted:
                 try:
                     Campaign(tested, found, interrupted).run()
+                    found.shrink_warnings(interrupted)
                 finally:
                     found.keep_inputs()
             return found.result()

@@ -1,6 +1,6 @@
 """Builds the targets of one game, plays single games on them, and says what went wrong."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -39,6 +39,8 @@ class Playout:
     """False if the target died without a word, and so without listing its moves."""
     state: str | None
     """The state after the moves, if it was asked for and they could all be made."""
+    warnings: Mapping[str, int]
+    """Each warning with the number of moves after which it first came."""
 
 
 class RefusedError(InputError):
@@ -84,7 +86,6 @@ class GameUnderTest:
         names = self.kind.released_checks if self.checks is None else self.checks
         return {
             "depth": self.depth,
-            "hunting": self.checks is None,
             "checks": self.kind.check_numbers(names),
             "environment": self.kind.environment(self.variation) if self.variation else {},
         }
@@ -168,7 +169,10 @@ class Player:
         is_told = replay.record.ending or (replay.seen.intervention and not replay.whole)
         failure = failure_of(replay.seen, limits) if is_told else None
         symptom = self._symptom(replay, *failure) if failure else None
-        return Playout(replay.moves, replay.skipped, symptom, replay.whole, replay.record.state)
+        warnings = {warning.text: warning.moves for warning in replay.record.warnings}
+        return Playout(
+            replay.moves, replay.skipped, symptom, replay.whole, replay.record.state, warnings
+        )
 
     def _symptom(self, replay: Replay, kind: FindingKind, message: str) -> Symptom:
         game, record = self.game, replay.record

@@ -10,6 +10,7 @@ from gamefuzz.errors import BuildError, InputError
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
+from gamefuzz.runtime.record import TargetWarning
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
 from gamefuzz.workflows.fuzzing.search import Failure
 from gamefuzz.workflows.fuzzing.shrinking import Moves, shrink
@@ -25,7 +26,7 @@ class Unconfirmed(Enum):
     PASSING = "no single game does this"
     UNREPEATABLE = (
         "The same input, run alone, does not end this way. The game may keep state from one game "
-        "to the next; AddressSanitizer was tried, and shows no stray memory access."
+        "to the next, draw its own random numbers, or read memory that it has not set."
     )
     VANISHED = (
         "The target left without a word, as _exit does, so its moves could not be written down."
@@ -84,13 +85,16 @@ def _on_debug_build(case: Case, limits: Limits) -> Case | None:
     return None
 
 
+def time_is_up(seconds: float, interrupted: Callable[[], bool]) -> Callable[[], bool]:
+    """A test that turns true so many seconds from now, or at an interrupt."""
+    deadline = time.monotonic() + seconds
+    return lambda: interrupted() or time.monotonic() > deadline
+
+
 def minimise(case: Case, limits: Limits, seconds: float, interrupted: Callable[[], bool]) -> Case:
     """The simplest case of the same bug that there is time to find, parameters included."""
-    deadline, brief = time.monotonic() + seconds, _brief(limits, case.symptom.kind)
+    give_up, brief = time_is_up(seconds, interrupted), _brief(limits, case.symptom.kind)
     case = _with_fewest_changes(case, brief)
-
-    def give_up() -> bool:
-        return interrupted() or time.monotonic() > deadline
 
     def attempt(moves: Moves) -> Moves | None:
         again = _repeat(replace(case, moves=moves), brief, give_up)
@@ -110,6 +114,31 @@ def _with_fewest_changes(case: Case, limits: Limits) -> Case:
         if again := _repeat(replace(case, player=player), limits):
             return again
     return case
+
+
+def moves_to_warning(
+    game: GameUnderTest,
+    finder: Variant,
+    warning: TargetWarning,
+    limits: Limits,
+    give_up: Callable[[], bool],
+) -> Moves | None:
+    """The fewest moves that give the warning, as far as there is time to find them."""
+    if warning.input is None:
+        return None
+    tracer = Player(replace(game, checks=frozenset()), finder)
+    moves = tracer.trace(warning.input, limits).moves[: warning.moves]
+    named = (game.checks or frozenset()) & {warning.text.partition(":")[0]}
+    player = replace(game, checks=named or game.checks).player(FindingKind.DEAD_END)
+
+    def attempt(some: Moves) -> Moves | None:
+        with suppress(InputError):
+            played = player.play(some, limits, cancelled=give_up)
+            if played.whole and warning.text in played.warnings:
+                return played.moves[: played.warnings[warning.text]]
+        return None
+
+    return shrink(moves, attempt, give_up, numbers=game.kind.moves_have_arguments)
 
 
 def responsible_check(case: Case, limits: Limits) -> str | None:
