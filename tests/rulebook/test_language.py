@@ -244,3 +244,16 @@ def test_a_target_holds_no_path_of_the_machine(bench):
     assert b"stdlib/collections/vector.rl" in binary
     assert b"/stdlib/" not in binary
     assert bytes(bench.folder) not in binary
+
+
+def test_a_game_that_rlc_cannot_lower_is_blamed_on_rlc(bench):
+    game = """
+        act play() -> Game:
+            while true:
+                actions:
+                    act first()
+                    act second()
+                    continue
+    """
+    with pytest.raises(InputError, match="rlc itself crashes"):
+        bench.build(game)

@@ -13,6 +13,7 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Source
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
+from gamefuzz.targets.lines import CountingProgram
 from gamefuzz.targets.program import Program
 
 _Source = TypeVar("_Source", bound=Source)
@@ -67,6 +68,12 @@ class TargetKind(ABC, Generic[_Source]):
         self, cache: BuildCache, source: _Source, variant: Variant, sanitizer: Sanitizer
     ) -> Program:
         """Compiles the game and the variant's driver. A fault of the game raises InputError."""
+
+    @abstractmethod
+    def counting_program(
+        self, cache: BuildCache, source: _Source, variant: Variant
+    ) -> CountingProgram:
+        """The same as `program`, with a counter on each line of the game's own rules."""
 
     def runtime_files(self, variant: Variant) -> Mapping[str, bytes]:
         """The C files, by name, that its drivers need in the runtime."""

@@ -13,6 +13,7 @@ from gamefuzz.targets.kind import Action, TargetKind
 from gamefuzz.targets.rulebook.checks import CHECKS, PROOFS, RELEASED_CHECKS
 from gamefuzz.targets.rulebook.driver import emit_driver
 from gamefuzz.targets.rulebook.explain import describe
+from gamefuzz.targets.rulebook.lines import counting_program
 from gamefuzz.targets.rulebook.program import check_warnings, game_model, offered_checks, program
 from gamefuzz.targets.rulebook.sources import locate, source_files
 from gamefuzz.variants import PLAYERS, VARIANTS
@@ -30,6 +31,7 @@ class RuleBook(TargetKind[RuleBookSource]):
     origins = staticmethod(locate)
     source_files = staticmethod(source_files)
     program = staticmethod(program)
+    counting_program = staticmethod(counting_program)
     offered_checks = staticmethod(offered_checks)
     check_warnings = staticmethod(check_warnings)
 

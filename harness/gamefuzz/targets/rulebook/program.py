@@ -17,6 +17,7 @@ from gamefuzz.targets.rulebook.checking.recipes import check_objects
 from gamefuzz.targets.rulebook.checks import checks_of
 from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
 from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.dump import DumpError
 from gamefuzz.targets.rulebook.llvm import portable_ir
 from gamefuzz.targets.rulebook.model import GameModel, read_model
 from gamefuzz.targets.rulebook.notation import RuleBookNotation
@@ -48,6 +49,17 @@ def game_model(cache: BuildCache, source: RuleBookSource) -> GameModel:
         return _model(folder / "game.mlir", next(iter(files)), source.entry)
     except InputError as error:
         raise InputError(with_real_paths(str(error), source)) from None
+    except DumpError:  # rlc prints another form of dump for a game that it goes on to crash on.
+        _compile_alone(cache, source)
+        raise
+
+
+def _compile_alone(cache: BuildCache, source: RuleBookSource) -> None:
+    """Raises InputError if the game fails to compile even without a driver."""
+    try:
+        cache.make(rlc_recipe(source_files(source), "game.o", "--compile"))
+    except RecipeError as error:
+        raise _compile_error(error, source) from None
 
 
 @lru_cache(maxsize=32)
@@ -67,10 +79,15 @@ def check_warnings(cache: BuildCache, source: RuleBookSource) -> tuple[str, ...]
 
 
 def program(
-    cache: BuildCache, source: RuleBookSource, variant: Variant, sanitizer: Sanitizer
+    cache: BuildCache,
+    source: RuleBookSource,
+    variant: Variant,
+    sanitizer: Sanitizer,
+    files: Mapping[str, bytes] | None = None,
 ) -> Program:
+    """Compiles the game with its driver. `files`, if given, take the place of the game's own."""
     model = game_model(cache, source)
-    files = source_files(source)
+    files = dict(files or source_files(source))
     if variant.stock:
         files, driver = with_classes(files, model), emit_stock_driver(model).encode()
     else:
@@ -117,11 +134,7 @@ def _blame(
     variant: Variant,
 ) -> InputError | BuildError:
     """Some errors show only after type checking. They are the game's if it fails by itself."""
-    files = source_files(source)
-    try:
-        cache.make(rlc_recipe(files, "game.o", "--compile"))
-    except RecipeError as own:
-        return _compile_error(own, source)
+    _compile_alone(cache, source)
     culprit = re.search(r"error: (.*)\n(.*)", error.output)
     if source.entry and culprit and model.start in culprit[2]:
         return InputError(f"cannot start the game with {model.start}: {culprit[1]}")
