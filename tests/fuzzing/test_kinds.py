@@ -26,7 +26,7 @@ def only_finding(result):
         (5, {}, "crash", "SIGFPE", "power / pile.size()"),
         (6, {"hang_limit": 0.5}, "hang", "within 0.5 s", FIRE),
         (7, {"memory_limit": 100}, "out_of_memory", "100 MB", FIRE),
-        (8, {}, "planted_bug", "planted", FIRE),
+        (8, {}, "planted_bug", "planted", "  planted_bug()"),
         (9, {}, "dead_end", "no legal move", FIRE),
         (9, {"variant": "rlc-full"}, "dead_end", "no legal move", FIRE),
         (1, {"variant": "blackbox"}, "assertion", "too much power", '"too much power"'),

@@ -11,6 +11,7 @@ from pathlib import Path
 from gamefuzz.engines import MAX_SEED, Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.errors import BuildError
+from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.progress import note, progress_bar
 from gamefuzz.execution.supervisor import TICK_SECONDS, Job
 from gamefuzz.files import scratch_folder
@@ -216,7 +217,8 @@ class Campaign:
         """
         options, found = self._options, self._found
         checked = _Subject(replace(subject.game, sanitizer=Sanitizer.ADDRESS), subject.corpus)
-        checked.game.build(options.variant)
+        with interruptible():  # This may take minutes.
+            checked.game.build(options.variant)
         suspect, until = failure, found.seconds + _SANITIZER_SECONDS
         while True:
             case = confirm(checked.game, options.variant, suspect, options.limits)
