@@ -7,17 +7,17 @@ from functools import cache
 from pathlib import Path
 
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.execution.replay import trace_input
+from gamefuzz.execution.replay import Replay, trace_input
 from gamefuzz.execution.supervisor import Job, Observation, supervise
 from gamefuzz.execution.timeouts import timeout_remark
 from gamefuzz.execution.verdict import Reason, Verdict, judge
 from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.profiles import Difference, in_order
-from gamefuzz.runtime.record import Record
+from gamefuzz.runtime.record import Ending, Record
 from gamefuzz.storage.machine import cpu_model
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
-from gamefuzz.targets.linking import Target
+from gamefuzz.targets.linking import KINDS, Target
 from gamefuzz.targets.program import PlainNotation
 from gamefuzz.workflows.benchmark.plan import Trial, trial_seed, unmeasured_row
 
@@ -34,6 +34,8 @@ class RawFinding:
     message: str
     input: bytes
     lines: tuple[str, ...]
+    checks: tuple[int, ...]
+    """The numbers of the checks under which the input shows it."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,9 @@ def trial_task(trial: Trial, target: Target, experiment: Experiment) -> TrialTas
     limits = Limits(
         experiment.cap_seconds, experiment.hang_limit_seconds, experiment.memory_limit_mb
     )
-    job = Job(target.binary, trial.cell.engine, search, trial.depth, limits)
     variant = trial.cell.variant
+    checks = KINDS[variant.framework].check_numbers(variant.checks)
+    job = Job(target.binary, trial.cell.engine, search, trial.depth, limits, checks=checks)
     times_process = Difference.PROCESS_TIME in variant.differences
     return TrialTask(
         trial.key, job, target.sha256, not variant.stock, times_process, variant.outlasts_input
@@ -117,6 +120,7 @@ def finding_of(raw: RawFinding, trial: Trial, target: Target, experiment: Experi
     source = cell.game.source(cell.variant.framework)
     assert source is not None, "a cell's game has an implementation for its variant"
     texts = {line: target.notation.to_text(line) for line in set(raw.lines)}
+    checks = tuple(sorted(KINDS[source.framework].checks[number].name for number in raw.checks))
     return Finding(
         game=cell.game.name,
         source=source,
@@ -131,23 +135,40 @@ def finding_of(raw: RawFinding, trial: Trial, target: Target, experiment: Experi
         memory_limit_mb=experiment.memory_limit_mb,
         profile=experiment.profile,
         differences=in_order(cell.variant.differences),
+        checks=checks if cell.variant.checks else None,
     )
 
 
 def _raw_finding(job: Job, kind: FindingKind, detail: str | None, record: Record) -> RawFinding:
-    """Replays the input that failed, to learn its moves."""
+    """Replays the input that failed, to learn its moves and the checks that it needs."""
     is_runaway = kind in (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
-    replay = trace_input(
-        job.binary,
-        PlainNotation(),
-        record.input,
-        depth=job.depth,
-        time_limit=_RUNAWAY_TRACE_SECONDS if is_runaway else job.limits.hang_seconds,
-    )
+    seconds = _RUNAWAY_TRACE_SECONDS if is_runaway else job.limits.hang_seconds
+
+    @cache
+    def trace(checks: tuple[int, ...]) -> Replay:
+        settings = {"depth": job.depth, "time_limit": seconds, "checks": checks}
+        return trace_input(job.binary, PlainNotation(), record.input, **settings)
+
+    # A replay runs at every move the checks that a trial only samples, so with all of them on it
+    # may stop at an earlier failure than the trial's.
+    choices = ((), job.checks, *((number,) for number in job.checks))
+    checks = next((it for it in choices if _ends_alike(record, trace(it).record)), job.checks)
+    replay = trace(checks)
     message = record.message or detail or ""
     if not (replay.whole and (is_runaway or replay.record.ending is record.ending)):
         message = f"{message} ({_NOT_REPRODUCED})"
-    return RawFinding(kind, message, record.input, replay.moves)
+    elif checks and record.ending is Ending.INVARIANT:
+        message = replay.record.message  # Its values are those of the moves that are kept.
+    return RawFinding(kind, message, record.input, replay.moves, checks)
+
+
+def _ends_alike(trial: Record, replay: Record) -> bool:
+    """A check may fail with other values. A trial that was killed has no ending of its own."""
+    if trial.ending is Ending.INVARIANT and replay.ending is Ending.INVARIANT:
+        return trial.message.partition(":")[0] == replay.message.partition(":")[0]
+    if trial.ending is Ending.NONE:
+        return replay.ending is Ending.CAP
+    return (trial.ending, trial.message) == (replay.ending, replay.message)
 
 
 def _row(task: TrialTask, seen: Observation, verdict: Verdict) -> TrialRow:
