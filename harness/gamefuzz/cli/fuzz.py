@@ -51,6 +51,14 @@ def command(
             "--vary-parameters", help="Also try small and boundary values of the game's parameters."
         ),
     ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="OTHER", help="Play a second implementation in step, and compare."),
+    ] = None,
+    mapping: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="How the other game spells an RL game's moves."),
+    ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
     hang_limit: HangLimitOption = None,
     memory_limit: MemoryLimitOption = None,
@@ -83,6 +91,8 @@ def command(
             builder=builder,
             checks=checks,
             vary_parameters=vary_parameters,
+            against=against,
+            mapping=mapping,
         )
     except FuzzInterrupted as interrupt:
         print(as_json(interrupt.hunt, interrupted=True) if json else interrupt.hunt)

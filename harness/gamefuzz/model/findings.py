@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from gamefuzz.model.against import Against
 from gamefuzz.model.games import Framework, Source
 from gamefuzz.model.profiles import Difference, Profile
 from gamefuzz.model.sanitizers import Sanitizer
@@ -58,6 +59,10 @@ class Finding:
     """The end of what the game printed."""
     stack: tuple[str, ...] = ()
     """The calls at the failure, innermost first."""
+    against: Against | None = None
+    """The implementation that was played in step, which a replay plays too."""
+    in_other: bool = False
+    """The failure is that implementation's, and so are `location` and `stack`."""
     is_on_copy: bool = False
     """The game is gone from where it was, so `source` is the copy in the finding's results."""
 

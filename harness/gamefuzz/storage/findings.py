@@ -4,13 +4,14 @@ import hashlib
 import itertools
 import operator
 import os
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from pydantic import Field, PositiveInt
 
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.files import replace_file
+from gamefuzz.model.against import Against
 from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.model.games import (
     Framework,
@@ -42,6 +43,12 @@ class SourceLink(Stored):
     spec: str | None = None
 
 
+class AgainstLink(Stored):
+    framework: Framework
+    source: SourceLink
+    mapping: str | None = None
+
+
 class StoredFinding(Stored):
     format: int = FORMAT
     game: str
@@ -65,18 +72,20 @@ class StoredFinding(Stored):
     state_after: str | None = Field(default=None, exclude_if=operator.not_)
     output: str = Field(default="", exclude_if=operator.not_)
     stack: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)
+    against: AgainstLink | None = Field(default=None, exclude_if=operator.not_)
+    in_other: bool = Field(default=False, exclude_if=operator.not_)
 
 
-_SHARED = StoredFinding.model_fields.keys() - {"format", "framework", "source"}
+_SHARED = StoredFinding.model_fields.keys() - {"format", "framework", "source", "against"}
 """The fields that a `Finding` has too, with the same meaning."""
 
 
 def save_finding(finding: Finding, path: Path) -> None:
     """Writes `path`, which ends in .json, and the input beside it. The JSON appears last."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    link = _link(finding, path.parent.resolve())
+    link, against = _links(finding, path.parent.resolve())
     shared = {key: getattr(finding, key) for key in _SHARED}
-    stored = StoredFinding(framework=finding.framework, source=link, **shared)
+    stored = StoredFinding(framework=finding.framework, source=link, against=against, **shared)
     if finding.input is None:
         path.with_suffix(INPUT_SUFFIX).unlink(missing_ok=True)
     else:
@@ -97,10 +106,11 @@ def load_finding(path: Path) -> Finding:
         path = path.with_suffix(".json")
     stored = read_stored_finding(path)
     input_file = path.with_suffix(INPUT_SUFFIX)
-    source = _follow(stored, path)
+    source = _follow(stored.framework, stored.source, path)
     copy = _copy_in_results(stored, path) if source.path and not source.path.exists() else None
     return Finding(
         source=copy or source,
+        against=_follow_against(stored.against, path) if stored.against else None,
         is_on_copy=copy is not None,
         input=input_file.read_bytes() if input_file.is_file() else None,
         **{key: getattr(stored, key) for key in _SHARED},
@@ -154,7 +164,7 @@ def _holds(path: Path, finding: Finding) -> bool:
         return False
     shared = ("game", "framework", "depth", "sanitizer", "location", "check", "moves")
     is_alike = all(getattr(stored, key) == getattr(finding, key) for key in shared)
-    return is_alike and stored.source == _link(finding, path.parent.resolve())
+    return is_alike and (stored.source, stored.against) == _links(finding, path.parent.resolve())
 
 
 def _linkable_games() -> dict[str, Game]:
@@ -169,12 +179,26 @@ def _shipped_name(source: Source) -> str | None:
     return next((name for name, game in games if game.source(source.framework) == source), None)
 
 
-def _link(finding: Finding, folder: Path) -> SourceLink:
-    def relative(path: Path) -> str:
-        # A link to the game keeps its own name and folder, which its imports depend on.
-        return os.path.relpath(path.parent.resolve() / path.name, folder)
+def _relative(path: Path, folder: Path) -> str:
+    # A link to the game keeps its own name and folder, which its imports depend on.
+    return os.path.relpath(path.parent.resolve() / path.name, folder)
 
-    source = finding.source
+
+def _absolute(relative: str, finding: Path) -> Path:
+    return Path(os.path.normpath(finding.resolve().parent / relative))
+
+
+def _links(finding: Finding, folder: Path) -> tuple[SourceLink, AgainstLink | None]:
+    link, against = _link(finding.source, folder), finding.against
+    if against is None:
+        return link, None
+    mapping = _relative(against.mapping, folder) if against.mapping else None
+    other = _link(against.source, folder)
+    return link, AgainstLink(framework=against.source.framework, source=other, mapping=mapping)
+
+
+def _link(source: Source, folder: Path) -> SourceLink:
+    relative = partial(_relative, folder=folder)
     if name := _shipped_name(source):
         return SourceLink(shipped=name)
     settings = source_settings(source)
@@ -197,18 +221,20 @@ def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
     return make_source(stored.framework, main, entry=source.entry, spec=source.spec)
 
 
-def _follow(stored: StoredFinding, path: Path) -> Source:
-    def absolute(relative: str) -> Path:
-        return Path(os.path.normpath(path.resolve().parent / relative))
+def _follow_against(link: AgainstLink, path: Path) -> Against:
+    mapping = _absolute(link.mapping, path) if link.mapping else None
+    return Against(_follow(link.framework, link.source, path), mapping)
 
-    link = stored.source
+
+def _follow(framework: Framework, link: SourceLink, path: Path) -> Source:
+    absolute = partial(_absolute, finding=path)
     if link.shipped is not None:
         games = _linkable_games()
-        if link.shipped in games and (source := games[link.shipped].source(stored.framework)):
+        if link.shipped in games and (source := games[link.shipped].source(framework)):
             return source
         hint = did_you_mean(link.shipped, games)
-        raise InputError(f"{path}: no `{stored.framework}` game {link.shipped} is shipped; {hint}")
-    if not (link.path or (link.spec and "spec" in source_keys(stored.framework))):
+        raise InputError(f"{path}: no `{framework}` game {link.shipped} is shipped; {hint}")
+    if not (link.path or (link.spec and "spec" in source_keys(framework))):
         raise InputError(f"{path} names no game: give `source` a `path` or a `shipped` name")
     main, include = absolute(link.path) if link.path else None, tuple(map(absolute, link.include))
-    return make_source(stored.framework, main, include=include, entry=link.entry, spec=link.spec)
+    return make_source(framework, main, include=include, entry=link.entry, spec=link.spec)

@@ -10,11 +10,13 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import CXX, Command, Recipe
 from gamefuzz.engines import Engine
 from gamefuzz.errors import InputError
+from gamefuzz.model.against import Against
 from gamefuzz.model.games import Framework, Game, Source
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.recipes import runtime_link_flags, runtime_recipe
 from gamefuzz.runtime.user_parts import compile_parts
+from gamefuzz.targets.differential.linking import program_in_step
 from gamefuzz.targets.kind import TargetKind
 from gamefuzz.targets.openspiel.kind import OpenSpiel
 from gamefuzz.targets.program import Notation, Program
@@ -57,10 +59,20 @@ def build_target(
     variant: Variant,
     engine: Engine,
     sanitizer: Sanitizer = Sanitizer.NONE,
+    against: Against | None = None,
 ) -> Target:
     """Builds the target, or finds it in the cache. Safe to call from several threads."""
     sanitizer = variant.sanitizer(sanitizer)
-    program = _program(cache, game, variant, sanitizer)
+    source = game.source(variant.framework)
+    if source is None:
+        raise InputError(
+            f"{variant.name} needs an `{variant.framework}` implementation, "
+            f"which {game.name} does not have"
+        )
+    if against:
+        program = program_in_step(cache, source, against, variant, sanitizer)
+    else:
+        program = KINDS[variant.framework].program(cache, source, variant, sanitizer)
     return link(cache, game.name, program, variant, engine, sanitizer)
 
 
@@ -90,13 +102,3 @@ def link(
     binary = cache.make(recipe) / _BINARY
     digest = hashlib.sha256(binary.read_bytes()).hexdigest()
     return Target(binary, digest, recipe.all_commands(), program.driver, program.notation)
-
-
-def _program(cache: BuildCache, game: Game, variant: Variant, sanitizer: Sanitizer) -> Program:
-    source = game.source(variant.framework)
-    if source is None:
-        raise InputError(
-            f"{variant.name} needs an `{variant.framework}` implementation, "
-            f"which {game.name} does not have"
-        )
-    return KINDS[variant.framework].program(cache, source, variant, sanitizer)

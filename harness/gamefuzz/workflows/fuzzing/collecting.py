@@ -11,6 +11,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import TargetWarning
 from gamefuzz.storage.findings import FindingsFolder, add_input
+from gamefuzz.targets.differential.linking import labels
 from gamefuzz.targets.places import Place
 from gamefuzz.workflows.fuzzing.outcome import (
     KIND_NAMES,
@@ -123,6 +124,7 @@ class Collector:
             unconfirmed=tuple(self.unconfirmed.values()),
             unreached=self._unreached(),
             files=tuple(game.source_map.files),
+            against=labels(game.source, game.against.source)[1] if game.against else None,
             checks_run=tuple(ran),
             checks_not_run=tuple(it for it in names if it in (game.checks or ()) and it not in ran),
             warnings=tuple(self._warnings.values()),
@@ -153,6 +155,8 @@ class Collector:
             state_after=symptom.state_after,
             output=symptom.output,
             stack=tuple(map(str, symptom.stack)),
+            against=game.against,
+            in_other=symptom.in_other,
         )
 
     def _unreached(self) -> tuple[tuple[str, Place], ...] | None:

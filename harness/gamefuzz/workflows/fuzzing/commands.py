@@ -18,6 +18,7 @@ from gamefuzz.execution.progress import duration_text, note
 from gamefuzz.model.findings import Finding
 from gamefuzz.storage.findings import FindingsFolder, load_finding
 from gamefuzz.targets.linking import KINDS
+from gamefuzz.workflows.fuzzing.against import resolve_pair
 from gamefuzz.workflows.fuzzing.arguments import (
     chosen_checks,
     chosen_limits,
@@ -53,13 +54,19 @@ def fuzz(
     builder: str | None = None,
     checks: str | Iterable[str] = "all",
     vary_parameters: bool = False,
+    against: str | Path | None = None,
+    mapping: str | Path | None = None,
 ) -> FuzzResult:
     """Looks for bugs in one game. Each finding is confirmed, shrunk and saved in `out`.
 
     Ctrl-C raises a KeyboardInterrupt whose `hunt` is the result so far.
     """
-    named = resolve_game(game, entry=entry, include=include)
-    finder, source = chosen_variant(named, variant)
+    name, finder, source, other = resolve_pair(game, against, mapping, variant, entry, include)
+    if other and vary_parameters:
+        raise InputError(
+            "--vary-parameters would change only one of the two games; "
+            "give both the same parameters, as in 'openspiel:go(board_size=5)'"
+        )
     # A new seed each time lets a run that goes on from a corpus try something new.
     seed = secrets.randbelow(MAX_SEED) if seed is None else seed
     options = Options(
@@ -75,6 +82,7 @@ def fuzz(
     settings = {
         "depth": parsed("--depth", parse_integer, depth, 1, MAX_DEPTH),
         "sanitizer": find_sanitizer(sanitizer),
+        "against": other,
     }
     kind = KINDS[source.framework]
     names = chosen_checks(kind, checks)
@@ -83,11 +91,11 @@ def fuzz(
         if names is None:
             names = kind.offered_checks(builds, source)
         options = replace(options, variant=replace(finder, checks=names or frozenset()))
-        tested = GameUnderTest.read(builds, named.name, source, checks=names, **settings)
+        tested = GameUnderTest.read(builds, name, source, checks=names, **settings)
         tested.build(options.variant)
-        path = Path("findings", named.name) if out is None else Path(out)
+        path = Path("findings", name) if out is None else Path(out)
         found = Collector(tested, options, FindingsFolder(path, finder.name))
-        note(f"Fuzzing {named.name} under {finder.name} for {duration_text(options.seconds)}.")
+        note(f"Fuzzing {name} under {finder.name} for {duration_text(options.seconds)}.")
         with suppress(KeyboardInterrupt):
             with deferred_interrupt() as interrupted:
                 try:
@@ -119,6 +127,7 @@ def replay(
             depth=saved.depth,
             sanitizer=saved.sanitizer,
             checks=_checks_of(saved),
+            against=saved.against,
         )
         player = tested.player(saved.kind, saved.differences)
         readable, problem = player.readable(saved.moves)

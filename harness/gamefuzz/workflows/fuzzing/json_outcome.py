@@ -15,6 +15,7 @@ def as_json(result: FuzzResult, *, interrupted: bool = False) -> str:
     fields = {
         "format": FORMAT,
         "game": result.game,
+        "against": result.against,
         "variant": result.variant,
         "seed": result.seed,
         "folder": str(result.folder),
@@ -40,7 +41,7 @@ def as_json(result: FuzzResult, *, interrupted: bool = False) -> str:
 def _finding(bug: Bug) -> dict[str, Any]:
     stored = (
         *("kind", "check", "message", "location", "moves", "sanitizer"),
-        *("state", "state_after", "output", "stack"),
+        *("state", "state_after", "output", "stack", "in_other"),
     )
     return {
         "path": None if bug.unsaved else str(bug.path),

@@ -97,6 +97,8 @@ class FuzzResult:
     """The action statements never played. None if not counted, or if the corpus did not all run."""
     files: tuple[str, ...] = ()
     """The user's files that were built into the game."""
+    against: str | None = None
+    """The name of the implementation that was played in step."""
     checks_run: tuple[str, ...] = ()
     checks_not_run: tuple[str, ...] = ()
     """Those that were on, and found nothing in the game to test."""
@@ -119,6 +121,8 @@ class FuzzResult:
             f"{self.game} under {self.variant}, seed {self.seed}, "
             f"{duration_text(self.seconds)}: {self.tally}."
         )
+        if self.against:
+            yield f"Played in step with {self.against}."
         if self.files:
             yield f"Built from {', '.join(self.files)}."
         yield f"Checks run: {', '.join(self.checks_run) or 'none'}."
@@ -221,6 +225,8 @@ def described(symptom: Symptom) -> Iterator[str]:
         if place:
             yield f"{place}: {role}"
             yield from _code(place)
+    if symptom.in_other:
+        yield "This happened in the other game, the one that --against names."
     if symptom.in_precondition:
         yield "This happened while checking whether the last move is legal."
     if symptom.check and symptom.kind not in OBJECTIONS:

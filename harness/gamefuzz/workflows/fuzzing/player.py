@@ -11,6 +11,7 @@ from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.errors import InputError
 from gamefuzz.execution.replay import Replay, play_moves, trace_input
 from gamefuzz.execution.verdict import failure_of
+from gamefuzz.model.against import Against
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Game, Source, source_settings
 from gamefuzz.model.limits import Limits
@@ -67,6 +68,9 @@ class GameUnderTest:
     """Those that are on. None stands for the released ones, in targets without check code."""
     variation: Source | None = None
     """The same game with other parameters, which the source's targets play in its place."""
+    against: Against | None = None
+    """The implementation that every target plays in step."""
+    other_map: SourceMap | None = None
     _targets: dict[tuple[Variant, Sanitizer], Target] = field(default_factory=dict)
 
     @classmethod
@@ -74,6 +78,8 @@ class GameUnderTest:
         cls, builds: BuildCache, name: str, source: Source, **settings: Any
     ) -> "GameUnderTest":
         actions = KINDS[source.framework].actions(builds, source)
+        if against := settings.get("against"):
+            settings["other_map"] = SourceMap(against.source)
         return cls(builds, name, source, SourceMap(source), actions, **settings)
 
     @property
@@ -93,7 +99,9 @@ class GameUnderTest:
     def target(self, variant: Variant) -> Target:
         if (key := (variant, self.sanitizer)) not in self._targets:
             game = Game.of(self.name, [self.source])
-            self._targets[key] = build_target(self.builds, game, variant, LIBFUZZER, self.sanitizer)
+            self._targets[key] = build_target(
+                self.builds, game, variant, LIBFUZZER, self.sanitizer, self.against
+            )
         return self._targets[key]
 
     def build(self, finder: Variant) -> None:
@@ -176,21 +184,25 @@ class Player:
 
     def _symptom(self, replay: Replay, kind: FindingKind, message: str) -> Symptom:
         game, record = self.game, replay.record
-        stack = call_stack(self._binary, record.stack, game.source_map, game.builds.toolchain)
+        files = game.other_map if record.in_other and game.other_map else game.source_map
+        stack = call_stack(self._binary, record.stack, files, game.builds.toolchain)
         # Where a runaway is stopped is a matter of chance.
         caller = None if kind in RUNAWAYS else _steady_line(stack, len(record.stack))
         if kind in (FindingKind.CRASH, FindingKind.SANITIZER):
             place = caller
         else:
-            place, message = game.source_map.split(message)
+            place, message = files.split(message)
         is_own = place and place.code
+        # Two games may have parted in silence long before a move shows it.
+        blames_move = not (is_own or caller or record.in_other or kind is FindingKind.DIVERGENCE)
         return Symptom(
             kind,
             message.strip(),
             place,
             caller=None if is_own else caller,
-            action=None if is_own or caller else self._last_action(replay),
+            action=self._last_action(replay) if blames_move else None,
             in_precondition=len(replay.moves) > record.moves,
+            in_other=record.in_other,
             stack=stack,
             output=replay.seen.log[-_OUTPUT_CHARACTERS:],
         )

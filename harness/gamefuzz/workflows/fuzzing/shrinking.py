@@ -41,7 +41,13 @@ class _Shrinker:
 
     def run(self) -> None:
         """Cheap passes come first, and run again whenever a later one gains something."""
-        passes = (self._drop_kinds, self._drop_chunks, self._lower_numbers, self._drop_windows)
+        passes = (
+            self._drop_kinds,
+            self._drop_chunks,
+            self._fold,
+            self._lower_numbers,
+            self._drop_windows,
+        )
         before = None
         while before != self.best:
             before = self.best
@@ -80,6 +86,19 @@ class _Shrinker:
         while start + size <= len(self.best):
             if not self._keeps(self.best[:start] + self.best[start + size :]):
                 start += step
+
+    def _fold(self) -> None:
+        """Where only a total matters, one move can do the work of two."""
+        position = 0
+        while self._numbers and position + 1 < len(self.best):
+            before, (first, second, *after) = self.best[:position], self.best[position:]
+            spans = [*_integers(first), *_integers(second)]
+            if _name(first) == _name(second) and len(_sizes(first)) == len(_sizes(second)) == 1:
+                (start, end), (begin, stop) = spans
+                total = int(first[start:end]) + int(second[begin:stop])
+                if self._keeps((*before, f"{first[:start]}{total}{first[end:]}", *after)):
+                    continue
+            position += 1
 
     def _lower_numbers(self) -> None:
         position = 0

@@ -26,6 +26,8 @@ class Symptom:
     """The last move's action statement, when no other line of the game is known."""
     in_precondition: bool = False
     """Whether the last move was still being checked."""
+    in_other: bool = False
+    """Whether it is the implementation played in step that failed. The places are then its own."""
     stack: tuple[Frame, ...] = ()
     output: str = ""
     """The end of what the game printed."""
@@ -45,7 +47,7 @@ class Symptom:
         """Equal for one bug, however it was reached. Without a line, the message stands in."""
         is_placed = self.place and self.kind not in OBJECTIONS
         words = "" if is_placed else _NUMBER.sub("", self.message.partition("\n")[0])
-        return self.kind, self.place, self.location, words
+        return self.kind, self.place, self.location, words, self.in_other
 
     def is_like(self, kind: FindingKind) -> bool:
         return self.kind is kind or (self.kind in RUNAWAYS and kind in RUNAWAYS)
