@@ -96,6 +96,17 @@ def test_json_is_all_that_is_printed_and_each_field_is_documented(tmp_path, dept
     assert all((tmp_path / each["path"]).is_file() for each in outcome["findings"])
 
 
+def test_coverage_is_written_and_names_the_lines_that_never_ran(tmp_path):
+    options = ("--depth", PRINTING, "--coverage", "new folder/lcov.info")
+    run = command(tmp_path, "fuzz", LAYERS, *options)
+    assert run.returncode == ExitCode.FLAGGED
+    missed, ran = (line_of(LAYERS, text) for text in ("first door", "far enough"))
+    summary = run.stdout.partition("These never ran:")[2]
+    assert missed in summary and ran not in summary
+    counts = dict(re.findall(r"DA:(\d+),(\d+)", (tmp_path / "new folder/lcov.info").read_text()))
+    assert int(counts[missed.split(":")[1]]) == 0 < int(counts[ran.split(":")[1]])
+
+
 def test_a_warning_comes_with_few_moves_and_is_no_finding(tmp_path):
     game = tmp_path / "cellar.rl"
     game.write_text(
@@ -112,6 +123,7 @@ def test_a_warning_comes_with_few_moves_and_is_no_finding(tmp_path):
             break
     (warning,) = result.warnings
     assert (result.exit_code, warning.moves) == (ExitCode.OK, ("climb {by: -1}",) * 2)
+    assert "floor: -2" in warning.state
     assert f"Warning: {warning.text}\nSeen after 2 moves:" in str(result)
 
 

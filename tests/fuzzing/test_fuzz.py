@@ -43,6 +43,9 @@ def test_each_form_of_the_game_argument():
         (NIM, {"seed": -1}, "--seed"),
         (NIM, {"memory_limit": "1"}, "--memory-limit"),
         (NIM, {"sanitizer": "adress"}, "did you mean address"),
+        (NIM, {"coverage": NIM.parent}, "--coverage: .*it is a folder"),
+        (NIM, {"coverage": NIM / "lcov.info"}, "--coverage: .*is no folder"),
+        (f"{UNRULY}x.cc(width=4)", {}, "there is no file"),
         (NIM, {"out": NIM}, "give --out another folder"),
     ],
 )

@@ -59,6 +59,10 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="How the other game spells an RL game's moves."),
     ] = None,
+    coverage: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the game's line coverage in LCOV format."),
+    ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,
     hang_limit: HangLimitOption = None,
     memory_limit: MemoryLimitOption = None,
@@ -93,6 +97,7 @@ def command(
             vary_parameters=vary_parameters,
             against=against,
             mapping=mapping,
+            coverage=coverage,
         )
     except FuzzInterrupted as interrupt:
         print(as_json(interrupt.hunt, interrupted=True) if json else interrupt.hunt)

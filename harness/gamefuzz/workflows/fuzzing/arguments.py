@@ -34,6 +34,21 @@ def parsed(option: str, parse: Callable[..., _Value], value: object, *bounds: in
         raise InputError(f"{option}: {error}") from None
 
 
+def output_file(option: str, value: str | Path) -> Path:
+    """A path that can be written later on. Nothing is created yet."""
+    path = Path(value)
+    nearest = next(filter(os.path.exists, (path, *path.absolute().parents)))
+    if nearest is path and path.is_dir():
+        cause = "it is a folder"
+    elif nearest is not path and not nearest.is_dir():
+        cause = f"{nearest} is no folder"
+    elif not os.access(nearest, os.W_OK):
+        cause = f"{nearest} is read-only"
+    else:
+        return path
+    raise InputError(f"{option}: cannot write {path}: {cause}")
+
+
 def chosen_limits(
     hang: str | float | None, memory: str | int | None, saved: Finding | None = None
 ) -> Limits:

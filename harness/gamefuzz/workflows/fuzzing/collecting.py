@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from gamefuzz.execution.progress import note
-from gamefuzz.model.findings import Finding
+from gamefuzz.files import writing_to
+from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.model.games import Source
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
@@ -13,6 +15,7 @@ from gamefuzz.runtime.record import TargetWarning
 from gamefuzz.storage.findings import FindingsFolder, add_input
 from gamefuzz.targets.differential.linking import labels
 from gamefuzz.targets.places import Place
+from gamefuzz.workflows.fuzzing.coverage import LineCoverage, line_coverage
 from gamefuzz.workflows.fuzzing.outcome import (
     KIND_NAMES,
     Bug,
@@ -22,7 +25,6 @@ from gamefuzz.workflows.fuzzing.outcome import (
     move_count,
 )
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, parameters_of
-from gamefuzz.workflows.fuzzing.search import Failure, Tally
 from gamefuzz.workflows.fuzzing.symptoms import Symptom
 from gamefuzz.workflows.fuzzing.triage import (
     Case,
@@ -32,6 +34,7 @@ from gamefuzz.workflows.fuzzing.triage import (
     moves_to_warning,
     time_is_up,
 )
+from gamefuzz.workflows.fuzzing.workers import Failure, Tally
 
 _WARNING_SECONDS = 3.0
 """The most to spend on shrinking the moves of one warning."""
@@ -59,6 +62,7 @@ class Collector:
         """Whether the game took each set of parameters. None until that has been tried."""
         static = game.kind.check_warnings(game.builds, game.source) if game.checks else ()
         self._warnings = {text: GameWarning(text) for text in static}
+        self._lines: LineCoverage | None = None
         self._warned: dict[str, tuple[GameUnderTest, TargetWarning]] = {}
 
     def add_bug(self, case: Case, data: bytes, interrupted: Callable[[], bool]) -> None:
@@ -100,13 +104,38 @@ class Collector:
             give_up = time_is_up(min(options.shrink_seconds, _WARNING_SECONDS), interrupted)
             moves = moves_to_warning(game, options.variant, warning, options.limits, give_up)
             parameters = parameters_of(game.variation) if game.variation else None
-            self._warnings[text] = GameWarning(text, moves, parameters)
+            state = None
+            if moves is not None:
+                player = replace(game, checks=frozenset()).player(FindingKind.INVARIANT)
+                state = player.play(moves, options.limits, wants_state=True).state
+            self._warnings[text] = GameWarning(text, moves, parameters, state)
 
     def keep_inputs(self) -> None:
         """Makes the next run meet each bug again at once, unless it has been fixed."""
         for bug in self.bugs.values():
             with suppress(OSError):  # A full disk must not keep the findings from being shown.
                 add_input(self.folder.corpus, bug.finding.input or b"")
+
+    def measure_lines(self, lcov: Path, interrupted: Callable[[], bool]) -> None:
+        """Plays the corpus of the game as given, and writes its coverage unless interrupted."""
+        game, options = self._game, self.options
+        # A check that fails would end the games before they reach their lines.
+        checks = (game.checks or frozenset()) - {bug.symptom.check for bug in self.bugs.values()}
+        lines = line_coverage(
+            game.builds,
+            game.source,
+            options.variant,
+            (file.read_bytes() for file in sorted(self.folder.corpus.iterdir()) if file.is_file()),
+            options.limits,
+            depth=game.depth,
+            checks=game.kind.check_numbers(checks),
+            cancelled=interrupted,
+        )
+        if not interrupted():
+            self._lines = lines
+            with writing_to(lcov):
+                lcov.parent.mkdir(parents=True, exist_ok=True)
+                lcov.write_text(lines.lcov(), encoding="utf-8", errors="surrogateescape")
 
     def result(self) -> FuzzResult:
         game, options = self._game, self.options
@@ -125,6 +154,7 @@ class Collector:
             unreached=self._unreached(),
             files=tuple(game.source_map.files),
             against=labels(game.source, game.against.source)[1] if game.against else None,
+            lines=self._lines,
             checks_run=tuple(ran),
             checks_not_run=tuple(it for it in names if it in (game.checks or ()) and it not in ran),
             warnings=tuple(self._warnings.values()),

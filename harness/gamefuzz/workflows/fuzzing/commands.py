@@ -23,11 +23,13 @@ from gamefuzz.workflows.fuzzing.arguments import (
     chosen_checks,
     chosen_limits,
     chosen_variant,
+    output_file,
     parsed,
     resolve_game,
 )
-from gamefuzz.workflows.fuzzing.campaign import Campaign
 from gamefuzz.workflows.fuzzing.collecting import Collector, Options
+from gamefuzz.workflows.fuzzing.coverage import line_coverage
+from gamefuzz.workflows.fuzzing.loop import FuzzLoop
 from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted, FuzzResult, Replayed
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Playout
 from gamefuzz.workflows.fuzzing.triage import Case, Unconfirmed, examine, with_lines
@@ -56,6 +58,7 @@ def fuzz(
     vary_parameters: bool = False,
     against: str | Path | None = None,
     mapping: str | Path | None = None,
+    coverage: str | Path | None = None,
 ) -> FuzzResult:
     """Looks for bugs in one game. Each finding is confirmed, shrunk and saved in `out`.
 
@@ -86,6 +89,7 @@ def fuzz(
     }
     kind = KINDS[source.framework]
     names = chosen_checks(kind, checks)
+    lcov = None if coverage is None else output_file("--coverage", coverage)
     with interruptible(), open_toolchain(builder) as toolchain:
         builds = BuildCache(toolchain)
         if names is None:
@@ -93,16 +97,22 @@ def fuzz(
         options = replace(options, variant=replace(finder, checks=names or frozenset()))
         tested = GameUnderTest.read(builds, name, source, checks=names, **settings)
         tested.build(options.variant)
+        if lcov:  # If this cannot be built, that is better known now.
+            line_coverage(
+                builds, source, options.variant, (), options.limits, cancelled=lambda: True
+            )
         path = Path("findings", name) if out is None else Path(out)
         found = Collector(tested, options, FindingsFolder(path, finder.name))
         note(f"Fuzzing {name} under {finder.name} for {duration_text(options.seconds)}.")
         with suppress(KeyboardInterrupt):
             with deferred_interrupt() as interrupted:
                 try:
-                    Campaign(tested, found, interrupted).run()
+                    FuzzLoop(tested, found, interrupted).run()
                     found.shrink_warnings(interrupted)
                 finally:
                     found.keep_inputs()
+                if lcov:
+                    found.measure_lines(lcov, interrupted)
             return found.result()
         raise FuzzInterrupted(found.result())
 

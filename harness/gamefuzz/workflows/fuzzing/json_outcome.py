@@ -11,7 +11,7 @@ FORMAT = 1
 
 
 def as_json(result: FuzzResult, *, interrupted: bool = False) -> str:
-    tally, unreached = result.tally, result.unreached
+    tally, unreached, lines = result.tally, result.unreached, result.lines
     fields = {
         "format": FORMAT,
         "game": result.game,
@@ -34,6 +34,12 @@ def as_json(result: FuzzResult, *, interrupted: bool = False) -> str:
         if unreached is None
         else [{"name": name, "location": str(place)} for name, place in unreached],
         "variations": result.variations,
+        "lines": lines
+        and {
+            "run": lines.lines_run,
+            "total": lines.lines_total,
+            "never_ran": list(map(str, lines.never_ran)),
+        },
     }
     return json.dumps(fields, indent=2)
 

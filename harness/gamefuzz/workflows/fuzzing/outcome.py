@@ -10,9 +10,10 @@ from gamefuzz.execution.progress import duration_text
 from gamefuzz.execution.verdict import one_line, without_colour
 from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.targets.places import Place
+from gamefuzz.workflows.fuzzing.coverage import LineCoverage
 from gamefuzz.workflows.fuzzing.player import parameters_of
-from gamefuzz.workflows.fuzzing.search import Tally
 from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, Symptom
+from gamefuzz.workflows.fuzzing.workers import Tally
 
 KIND_NAMES = {
     FindingKind.PLANTED_BUG: "the planted bug",
@@ -31,6 +32,7 @@ _MOST_WARNING_MOVES = 20
 _MOST_OUTPUT_LINES = 20
 _MOST_STATE_LINES = 60
 _MOST_FRAMES = 16
+_MOST_MISSED_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class GameWarning:
     """The shortest game that led to it, if that is known."""
     parameters: str | None = None
     """The variation in which it was seen."""
+    state: str | None = None
+    """The state after those moves."""
 
     def __str__(self) -> str:
         lines = [f"Warning: {one_line(self.text)}"]
@@ -79,7 +83,10 @@ class GameWarning:
             lines += [
                 f"Seen{where} after {move_count(len(self.moves))}{':' if self.moves else '.'}"
             ]
-        return "\n".join([*lines, *numbered(self.moves or (), _MOST_WARNING_MOVES)])
+        lines += numbered(self.moves or (), _MOST_WARNING_MOVES)
+        if self.state and self.state.strip():
+            lines += ["State:", *_indented(self.state, _MOST_STATE_LINES)]
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
@@ -105,6 +112,7 @@ class FuzzResult:
     warnings: tuple[GameWarning, ...] = ()
     variations: Mapping[str, bool | None] | None = None
     """If asked for, whether the game took each set of parameters; None where time ran out."""
+    lines: LineCoverage | None = None
 
     @property
     def exit_code(self) -> ExitCode:
@@ -141,6 +149,11 @@ class FuzzResult:
             yield from (f"  {name} ({place})" for name, place in self.unreached)
         elif self.unreached is not None:
             yield "Every action was reached."
+        if self.lines:
+            missed = [f"{place}: {place.code}" for place in self.lines.never_ran]
+            share = f"{self.lines.lines_run:,} of {self.lines.lines_total:,}"
+            yield f"Lines run: {share}.{' These never ran:' if missed else ''}"
+            yield from _indented("\n".join(missed), _MOST_MISSED_LINES)
         if not (self.findings or self.unconfirmed):
             yield f"No bug found. The next run goes on from the corpus in {self.folder}."
 

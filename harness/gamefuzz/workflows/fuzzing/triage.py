@@ -12,9 +12,9 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import TargetWarning
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
-from gamefuzz.workflows.fuzzing.search import Failure
 from gamefuzz.workflows.fuzzing.shrinking import Moves, shrink
 from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, RUNAWAYS, Symptom
+from gamefuzz.workflows.fuzzing.workers import Failure
 
 _BRIEF_HANG_SECONDS = 0.2
 _BRIEF_MEMORY_MB = 128

@@ -22,9 +22,9 @@ from gamefuzz.storage.findings import add_input, drop_input
 from gamefuzz.workflows.fuzzing.collecting import Collector
 from gamefuzz.workflows.fuzzing.outcome import headline
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, RefusedError
-from gamefuzz.workflows.fuzzing.search import Failure, Tally, search
 from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS
 from gamefuzz.workflows.fuzzing.triage import Unconfirmed, confirm, responsible_check
+from gamefuzz.workflows.fuzzing.workers import Failure, Tally, run_workers
 
 _SHARING_SECONDS = 30.0
 """Workers read the corpus only when they start, so they are restarted to see each other's."""
@@ -59,7 +59,7 @@ class _Subject:
         self.failing = {key: check for key, check in self.failing.items() if check not in checks}
 
 
-class Campaign:
+class FuzzLoop:
     """Decides what is fuzzed next, and hands all that turns up to a `Collector`."""
 
     def __init__(
@@ -134,7 +134,9 @@ class Campaign:
                 bar.show(min(elapsed, total), str(found.tally + so_far))
 
             try:
-                tally, failures, warnings = search(jobs, began + length, self._interrupted, show)
+                tally, failures, warnings = run_workers(
+                    jobs, began + length, self._interrupted, show
+                )
             finally:
                 found.seconds += time.monotonic() - began
         found.tally += tally

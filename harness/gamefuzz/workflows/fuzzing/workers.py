@@ -64,7 +64,7 @@ class Tally:
         return f"{self.execs:,} execs{moves}, coverage {self.coverage:,}"
 
 
-def search(
+def run_workers(
     jobs: Sequence[Job],
     deadline: float,
     interrupted: Callable[[], bool],
