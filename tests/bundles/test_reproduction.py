@@ -284,6 +284,20 @@ def test_openspiel_games_and_other_crashes_reproduce(tmp_path):
     assert verify_results(tmp_path, rerun=5) == ((), 3, 2)
 
 
+def test_a_check_that_fails_in_a_trial_fails_again_from_the_bundle(tmp_path):
+    game = Path(__file__).with_name("lock.rl").read_text()
+    invariant = "\nfun invariant(Lock lock) -> Bool:\n    return lock.sevens < 2\n"
+    (tmp_path / "lock.rl").write_text(game + invariant)
+    (tmp_path / "a.yaml").write_text(
+        "trials: 1\nvariants: rlc-full\nchecks: [invariant]\n"
+        "games: {lock: {rl: lock.rl, depths: [1, 3]}}"
+    )
+    run_experiment(tmp_path / "a.yaml", tmp_path / "results")
+    rows = read_rows(tmp_path / "results")
+    assert [rows[key].reason for key in sorted(rows)] == ["planted_bug", "invariant"]
+    assert verify_results(tmp_path, rerun=1) == ((), 2, 1)
+
+
 def test_results_that_are_not_whole_are_not_bundled(results, tmp_path):
     out = tmp_path / "a.zip"
     (tmp_path / "private.input").touch()

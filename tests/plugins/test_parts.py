@@ -67,7 +67,7 @@ def test_other_feedback_and_another_mutator_leave_the_decoder_alone(bench):
 def test_libfuzzers_table_has_each_flag_that_the_real_one_lists(bench):
     binary = bench.build(BLACKJACK).binary
     usage = subprocess.run([binary, "-help=1"], capture_output=True, text=True).stderr
-    listed = set(re.findall(r"(?m)^ (\w+)\s+\t", usage))
+    listed = set(re.findall(r"(?m)^ (\w+) *\t", usage))
     allowed = {name for name, option in LIBFUZZER.options.items() if not option.refusal}
     assert allowed <= listed <= set(LIBFUZZER.options)
 
@@ -88,7 +88,7 @@ def test_an_option_that_this_afl_fuzz_lacks_is_refused(tmp_path, monkeypatch):
         ("mutator", '#include "my helper.h"\n', r"my parts/my helper\.h:2:9: error"),
         ("decoder", "int x;\n\nint y = z;\n", r"my parts/mine\.c:3:9: error"),
         ("mutator", "int x;\n", "does not define LLVMFuzzerCustomMutator"),
-        ("decoder", "void decoder_open(void) {}\n", "decoder_pick, decoder_raw, decoder_position"),
+        ("decoder", "void decoder_open(void) {}\n", "decoder_pick, decoder_position, decoder_raw"),
     ],
 )
 def test_a_fault_in_a_part_points_at_the_users_file(bench, tmp_path, role, code, message):

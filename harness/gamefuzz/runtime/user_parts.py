@@ -106,7 +106,7 @@ def _recipe(role: str, part: UserFiles) -> Recipe:
 
 def _complaint(role: str, part: UserFiles, output: str) -> str:
     main = part.folder / part.main
-    if missing := _NOT_DEFINED.findall(output):
+    if missing := sorted(_NOT_DEFINED.findall(output)):
         return (
             f"the {role} {main} does not define {', '.join(missing)}; "
             'it must not be static, and in C++ it must be extern "C"'

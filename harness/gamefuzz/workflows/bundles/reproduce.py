@@ -13,20 +13,19 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.execution.replay import play_moves, trace_input
+from gamefuzz.execution.verdict import failure_of
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.runtime.record import Ending
+from gamefuzz.model.limits import Limits
 from gamefuzz.storage.findings import load_finding
 from gamefuzz.storage.manifest import Manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
-from gamefuzz.targets.linking import Target
+from gamefuzz.targets.linking import KINDS, Target
 from gamefuzz.workflows.benchmark.building import build_cells
 from gamefuzz.workflows.benchmark.plan import CellKey, cell_key
 from gamefuzz.workflows.benchmark.trial import run_trial
 from gamefuzz.workflows.bundles.layout import inside
 from gamefuzz.workflows.bundles.restore import restore_experiment
 
-_ENDING_OF = {FindingKind.CRASH: Ending.SIGNAL, FindingKind.HANG: Ending.CAP}
-"""The other kinds have an ending of the same name."""
 _SLOWER_MACHINE = 10
 _SPARE_SECONDS = 10
 
@@ -89,18 +88,17 @@ def replay_mismatch(rebuilt: Rebuilt, row: TrialRow) -> str | None:
     is_find = finding.kind is FindingKind.PLANTED_BUG
     if finding.depth != row.depth or is_find != (row.outcome is Outcome.FOUND):
         return f"{row.finding}: it is not the finding that its row describes"
-    _, target = rebuilt.targets[row.key[:3]]
-    binary, notation = target.binary, target.notation
-    depth, limit = finding.depth, rebuilt.experiment.hang_limit_seconds
+    cell, target = rebuilt.targets[row.key[:3]]
+    limits = Limits(None, rebuilt.experiment.hang_limit_seconds)
+    checks = KINDS[cell.variant.framework].check_numbers(cell.variant.checks)
+    settings = {"depth": finding.depth, "limits": limits, "checks": checks}
     if row.key[:3] in rebuilt.revised:
-        replay = play_moves(binary, notation, finding.moves, depth=depth, time_limit=limit)
+        replay = play_moves(target.binary, target.notation, finding.moves, **settings)
     else:
-        replay = trace_input(binary, notation, finding.input, depth=depth, time_limit=limit)
-    ending = replay.record.ending
-    if ending is Ending.NONE and not replay.whole:
-        ending = Ending.EXIT  # By `_exit`, which leaves no record.
-    if ending is not _ENDING_OF.get(finding.kind, Ending.__members__.get(finding.kind.name)):
-        now = "nothing happens" if ending is Ending.NONE else f"it ends in {ending.name.lower()}"
+        replay = trace_input(target.binary, target.notation, finding.input, **settings)
+    kind, _ = failure_of(replay.seen, limits) or (None, "")
+    if kind is not finding.kind:
+        now = f"it ends in {kind}" if kind else "nothing happens"
         return f"{row.finding}: recorded as {finding.kind}, but on replay {now}"
     # A hang's moves were recorded for only a moment.
     if finding.kind is not FindingKind.HANG and replay.moves != finding.moves:

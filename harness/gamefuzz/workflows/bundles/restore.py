@@ -7,18 +7,10 @@ from typing import Any
 import yaml
 
 from gamefuzz import plugins
-from gamefuzz.config.experiment import (
-    Experiment,
-    GameEntry,
-    VariantEntry,
-)
+from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
 from gamefuzz.config.names import find_engine, find_variant
 from gamefuzz.errors import InputError
-from gamefuzz.model.games import (
-    Game,
-    make_source,
-    source_keys,
-)
+from gamefuzz.model.games import Game, make_source, source_keys
 from gamefuzz.model.profiles import Switches
 from gamefuzz.model.variants import OptionValue, UserFiles
 from gamefuzz.storage.manifest import StoredConfig, StoredGame, StoredVariant
@@ -45,6 +37,7 @@ def config_text(config: StoredConfig) -> str:
                 use=it.variant,
                 label=label,
                 **_part_keys(label, it),
+                checks=list(it.checks) or None,
                 differences=_switch_keys(config.switches_of(label)),
                 trials=it.trials,
             )
@@ -141,7 +134,9 @@ def _variant(label: str, config: StoredConfig, results: Path) -> VariantEntry:
         for engine, values in options.items():
             if values.keys() - find_engine(engine).options.keys():
                 raise InputError("an option is unknown")
-        variant = replace(find_variant(entry.variant), options=options, **parts)
+        variant = replace(
+            find_variant(entry.variant), options=options, checks=frozenset(entry.checks), **parts
+        )
     except (InputError, TypeError):
         raise InputError(
             f"this gamefuzz cannot build {entry.variant} as the bundle describes it; "
