@@ -36,10 +36,11 @@ def test_format_1_still_verifies():
 def test_any_one_changed_byte_fails(top, tmp_path, name):
     # The least that verifies, so that every one of its bytes can be tried.
     manifest = json.loads((top / "results/manifest.json").read_text())
+    sources = shutil.move(top / "results/sources", tmp_path)
     shutil.rmtree(top / "results")
     (top / "results").mkdir()
+    shutil.move(sources, top / "results")
     (top / "results/manifest.json").write_text(json.dumps(manifest | {"targets": []}))
-    (top / "config.yaml").unlink()
     layout.write_sums(top)
     path = tmp_path / name
     pack(top, path)
@@ -71,7 +72,6 @@ def test_ordinary_tools_read_a_sealed_archive(top, tmp_path, name):
 
 def test_a_repacked_archive_names_the_files_that_differ_and_runs_nothing(top, tmp_path):
     (top / "results/trials.csv").write_text("edited")
-    (top / "config.yaml").unlink()
     (top / "extra").touch()
     path = shutil.make_archive(tmp_path / "again", "gztar", top.parent)
     verification = verify_bundle(path, replay=True, rerun=1)

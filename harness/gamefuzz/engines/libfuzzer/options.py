@@ -33,6 +33,7 @@ _REFUSALS = {
         + " ".join(f"handle_{name}" for name in SIGNALS)
     ),
     "a leak check runs inputs twice, which would count as execs": "detect_leaks",
+    "libFuzzer ignores it": "use_clang_coverage",
     "it acts by the clock, so a seed would no longer repeat its trial": (
         "reload purge_allocator_interval entropic_scale_per_exec_time"
     ),

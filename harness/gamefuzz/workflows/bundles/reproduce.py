@@ -88,9 +88,9 @@ def replay_mismatch(rebuilt: Rebuilt, row: TrialRow) -> str | None:
     is_find = finding.kind is FindingKind.PLANTED_BUG
     if finding.depth != row.depth or is_find != (row.outcome is Outcome.FOUND):
         return f"{row.finding}: it is not the finding that its row describes"
-    cell, target = rebuilt.targets[row.key[:3]]
+    _, target = rebuilt.targets[row.key[:3]]
     limits = Limits(None, rebuilt.experiment.hang_limit_seconds)
-    checks = KINDS[cell.variant.framework].check_numbers(cell.variant.checks)
+    checks = KINDS[finding.framework].check_numbers(finding.checks or ())
     settings = {"depth": finding.depth, "limits": limits, "checks": checks}
     if row.key[:3] in rebuilt.revised:
         replay = play_moves(target.binary, target.notation, finding.moves, **settings)
