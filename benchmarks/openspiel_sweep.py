@@ -1,203 +1,176 @@
 """Fuzzes every game that OpenSpiel registers, and confirms each finding with pyspiel alone.
 
-    python benchmarks/openspiel_sweep.py [--seconds 2] [NAME ...]
+    python benchmarks/openspiel_sweep.py [--out FILE] [--jobs 2] [--scale 1] [NAME ...]
 
-A cold run compiles all the games, which takes about twenty minutes of one core.
+Each game gets `gamefuzz fuzz --keep-going --vary-parameters`, for longer if it has more parameters.
+Its row is appended to FILE when it is done, and the same command goes on with the games that have
+none. benchmarks/openspiel_defects.py turns the rows into a page.
 """
 
 import argparse
-import math
-import multiprocessing
-import re
+import json
+import os
 import sys
-import tempfile
+import time
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from multiprocessing.connection import Connection
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 import pyspiel
+from openspiel_games import chosen_games, game_files, parameters_of, spec_of
+from openspiel_scripts import confirm, moves_of
 
-from gamefuzz import plugins
-from gamefuzz.build.builders import open_toolchain
-from gamefuzz.build.cache import BuildCache
-from gamefuzz.engines import Search
+import gamefuzz
 from gamefuzz.errors import GamefuzzError, InputError
-from gamefuzz.execution.replay import trace_input
-from gamefuzz.execution.supervisor import Job, supervise
-from gamefuzz.execution.verdict import Reason, judge, one_line
-from gamefuzz.model.games import Game, OpenSpielSource
-from gamefuzz.model.limits import Limits
-from gamefuzz.storage.rows import Outcome
-from gamefuzz.targets.linking import build_target
-from gamefuzz.variants import VARIANTS
+from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.games import source_settings
+from gamefuzz.targets.openspiel import specs
 
-GOAL = 110
-HANG_SECONDS = 25.0
-TOLERANCE = 1e-5
+Row = dict[str, Any]
 
-# The games that have no default form. FOLDER stands for the place of FILES.
-SPECS = {
-    "add_noise": "add_noise(game=kuhn_poker(),epsilon=0.5,seed=1)",
-    "cached_tree": "cached_tree(game=kuhn_poker())",
-    "coop_to_1p": "coop_to_1p(game=tiny_hanabi())",
-    "efg_game": "efg_game(filename=FOLDER/choice.efg)",
-    "misere": "misere(game=tic_tac_toe())",
-    "nfg_game": "nfg_game(filename=FOLDER/pennies.nfg)",
-    "normal_form_extensive_game": "normal_form_extensive_game(game=kuhn_poker())",
-    "repeated_game": "repeated_game(stage_game=matrix_rps(),num_repetitions=10)",
-    "repeated_poker": "repeated_poker(max_num_hands=3,reset_stacks=True,rotate_dealer=True,"
-    "universal_poker_game_string=universal_poker(betting=nolimit,bettingAbstraction=fcpa,"
-    "numPlayers=2,blind=100 50,numRounds=4,firstPlayer=2 1 1 1,numSuits=4,numRanks=13,"
-    "numHoleCards=2,numBoardCards=0 3 1 1,stack=2000 2000))",
-    "restricted_nash_response": "restricted_nash_response(game=kuhn_poker())",
-    "start_at": "start_at(game=tic_tac_toe(),history=4;0)",
-    "turn_based_simultaneous_game": "turn_based_simultaneous_game(game=goofspiel())",
-    "zerosum": "zerosum(game=sheriff())",
-}
-FILES = {
-    "choice.efg": 'EFG 2 R "Choice" { "A" "B" } ""\n\np "" 1 1 "s" { "l" "r" } 0\n'
-    't "" 1 "left" { 1.0 -1.0 }\nt "" 2 "right" { -1.0 1.0 }\n',
-    "pennies.nfg": 'NFG 1 R "Pennies"\n{ "A" "B" } { 2 2 }\n\n1 -1 -1 1 -1 1 1 -1\n',
-}
+SECONDS_A_GAME = 4
+SECONDS_A_PARAMETER = 2.5
+MOST_SECONDS = 30
+SHRINK_SECONDS = 3
+HANG_SECONDS = 25
+SEED = 1
 
 
-@dataclass(frozen=True)
-class Row:
-    status: str
-    """clean, confirmed, unconfirmed, refused or failed."""
-    detail: str
+def sweep_game(name: str, scale: float) -> Row:
+    """Runs in a process of its own, so that the CPU time of all its children is this game's."""
+    began, cpu = time.monotonic(), sum(os.times()[:4])
+    seconds = min(SECONDS_A_GAME + SECONDS_A_PARAMETER * len(parameters_of(name)), MOST_SECONDS)
+    row: Row = {"game": name, "findings": [], "unconfirmed": []}
+    with game_files() as folder, redirect_stderr(StringIO()):
+        try:
+            row |= _fuzz(name, folder, scale * seconds)
+        except GamefuzzError as error:
+            status = "refused" if isinstance(error, InputError) else "failed"
+            row |= {"status": status, "detail": str(error)}
+        row = json.loads(json.dumps(row).replace(f"{folder}/", ""))
+    return row | {
+        "wall_seconds": round(time.monotonic() - began, 1),
+        "cpu_seconds": round(sum(os.times()[:4]) - cpu, 1),
+    }
 
 
-def sweep_game(cache: BuildCache, spec: str, seconds: float) -> Row:
-    game = Game(spec, openspiel=OpenSpielSource(spec=spec))
-    try:
-        target = build_target(
-            cache, game, VARIANTS["os-whitebox"], plugins.engines().parts["libfuzzer"]
-        )
-    except GamefuzzError as error:
-        return Row("refused" if isinstance(error, InputError) else "failed", str(error))
-    limits = Limits(seconds, HANG_SECONDS, memory_mb=2048)
-    # Without the length ramp, two seconds are enough to finish long games.
-    search = Search(1, {"len_control": 0})
-    seen = supervise(Job(target.binary, "libfuzzer", search, 1, limits, hunting=True))
-    verdict = judge(seen, limits)
-    assert verdict is not None
-    if verdict.outcome is Outcome.ERROR:
-        return Row(
-            "refused" if verdict.reason is Reason.REFUSED else "failed", verdict.detail or ""
-        )
-    record = seen.record
-    if verdict.outcome is Outcome.TIMEOUT:
-        return Row("clean", f"{record.execs} execs, longest game {record.longest_game} moves")
-    moves = trace_input(target.binary, target.notation, record.input, depth=1, hunting=True).moves
-    actions = [[_number(part) for part in move.split("|")] for move in moves]
-    symptom = symptom_in_pyspiel(spec, actions)
-    return Row(
-        "confirmed" if symptom else "unconfirmed",
-        f"{verdict.reason} after {len(moves)} moves: {verdict.detail}; pyspiel: {symptom}",
+def _fuzz(name: str, folder: str, seconds: float) -> Row:
+    result = gamefuzz.fuzz(
+        f"openspiel:{spec_of(name, folder)}",
+        Path(folder, "findings"),
+        time=seconds,
+        seed=SEED,
+        keep_going=True,
+        vary_parameters=True,
+        shrink_time=SHRINK_SECONDS,
+        hang_limit=HANG_SECONDS,
     )
+    taken = Counter((result.variations or {}).values())
+    return {
+        "status": "fuzzed",
+        "seconds": round(result.seconds, 1),
+        "execs": result.tally.execs,
+        "moves": result.tally.moves,
+        "checks_run": list(result.checks_run),
+        "variations": {"fuzzed": taken[True], "refused": taken[False], "untried": taken[None]},
+        "findings": [_confirmed(name, bug.finding, folder) for bug in result.findings],
+        "unconfirmed": [text.partition("\n")[0] for text in result.unconfirmed],
+    }
 
 
-def _number(part: str) -> int:
-    found = re.search(r"\[(-?\d+)\]\s*$", part)
-    return int(found[1]) if found else int(pyspiel.INVALID_ACTION)
+def _confirmed(name: str, finding: Finding, folder: str) -> Row:
+    spec = source_settings(finding.source)["spec"]
+    is_dead_end = finding.kind is FindingKind.DEAD_END
+    message = f"dead-end: {finding.message}" if is_dead_end else finding.message
+    moves = moves_of(finding.moves)
+    confirmation = confirm(_with_fixed_seeds(spec), moves, message, folder)
+    return {
+        "spec": spec,
+        "is_varied": specs.tidy(spec) != specs.tidy(spec_of(name, folder)),
+        "kind": finding.kind.value,
+        "check": finding.check,
+        "message": message,
+        "location": finding.location,
+        "moves": moves,
+        "script": confirmation.script,
+        "pyspiel": confirmation.symptom,
+    }
 
 
-def symptom_in_pyspiel(spec: str, actions: Sequence[Sequence[int]]) -> str | None:
-    """What goes wrong when pyspiel plays these actions. It runs apart, since it may crash."""
-    context = multiprocessing.get_context("spawn")
-    reader, writer = context.Pipe(duplex=False)
-    process = context.Process(target=_report_symptom, args=(spec, actions, writer))
-    process.start()
-    process.join(2 * HANG_SECONDS)
-    if process.exitcode is None:
-        process.kill()
-        return "hangs"
-    if process.exitcode < 0:
-        return f"dies of signal {-process.exitcode}"
-    symptom: str | None = reader.recv() if reader.poll() else None
-    return symptom
+def _with_fixed_seeds(spec: str) -> str:
+    """gamefuzz gives 0 to a seed that a game would otherwise choose for itself."""
+    name, given = specs.split(spec)
+    kind = next(each for each in pyspiel.registered_games() if each.short_name == name)
+    if kind.chance_mode != pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        return spec
+    defaults = parameters_of(name).items()
+    free = (key for key, value in defaults if key.endswith("seed") and str(value).startswith("-"))
+    return specs.join(name, dict.fromkeys(free, "0") | given)
 
 
-def _report_symptom(spec: str, actions: Sequence[Sequence[int]], writer: Connection) -> None:
-    state = pyspiel.load_game(spec).new_initial_state()
-    try:
-        for joint in actions:
-            _spread_evenly(state)
-            if not _is_legal(state, joint):
-                return
-            if state.is_simultaneous_node():
-                state.apply_actions(joint)
-            else:
-                state.apply_action(joint[0])
-        _spread_evenly(state)
-        writer.send(_breach(state))
-    except (pyspiel.SpielError, IndexError, ValueError, RuntimeError) as error:
-        writer.send(f"raises {error}")
+def read_rows(path: Path) -> dict[str, Row]:
+    """The last row of each game. A line that an interruption cut short is left out."""
+    lines = path.read_text().splitlines() if path.exists() else []
+    rows = {}
+    for line in lines:
+        try:
+            row = json.loads(line)
+        except json.JSONDecodeError:
+            continue
+        rows[row["game"]] = row
+    return rows
 
 
-def _spread_evenly(state: Any) -> None:
-    while state.is_mean_field_node():
-        support = state.distribution_support()
-        state.update_distribution([1 / len(support) for _ in support])
+def _show(row: Row) -> None:
+    print(f"{row['game']}: {row['status']} {row.get('detail', '')}".rstrip())
+    for found in row["findings"]:
+        mark = "confirmed" if found["pyspiel"] else "NOT CONFIRMED"
+        print(f"  {mark}: {found['spec']}: {found['message'].splitlines()[0]}")
+    for text in row["unconfirmed"]:
+        print(f"  NOT REPEATED: {text}")
+    sys.stdout.flush()
 
 
-def _choices(state: Any) -> list[list[int]]:
-    if state.is_simultaneous_node():
-        return [state.legal_actions(player) for player in range(state.num_players())]
-    if state.is_chance_node():
-        return [[outcome for outcome, _ in state.chance_outcomes()]]
-    return [state.legal_actions()]
-
-
-def _is_legal(state: Any, joint: Sequence[int]) -> bool:
-    pairs = zip(joint, _choices(state), strict=True)
-    return all(action in (legal or [pyspiel.INVALID_ACTION]) for action, legal in pairs)
-
-
-def _breach(state: Any) -> str | None:
-    if state.is_terminal():
-        low, high = state.get_game().min_utility(), state.get_game().max_utility()
-        within = all(low - TOLERANCE <= value <= high + TOLERANCE for value in state.returns())
-        return None if within else f"returns {state.returns()} with bounds {low} to {high}"
-    choices = _choices(state)
-    if not any(choices):
-        return "no legal action in a state that is not terminal"
-    if state.is_chance_node():
-        total = sum(probability for _, probability in state.chance_outcomes())
-        return (
-            None if math.isclose(total, 1, abs_tol=TOLERANCE) else f"probabilities sum to {total}"
-        )
-    disorder = [pair for legal in choices for pair in pairwise(legal) if pair[0] >= pair[1]]
-    return f"legal actions hold {disorder[0]} in that order" if disorder else None
+def _sweep(names: list[str], out: Path, jobs: int, scale: float) -> None:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with out.open("a") as file, ProcessPoolExecutor(jobs) as pool:
+        if out.read_text().rpartition("\n")[2]:
+            file.write("\n")
+        try:
+            for done in as_completed([pool.submit(sweep_game, name, scale) for name in names]):
+                print(json.dumps(done.result()), file=file, flush=True)
+                _show(done.result())
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="default: every registered game")
-    parser.add_argument("--seconds", type=float, default=2.0)
+    parser.add_argument("--out", type=Path, default=Path("results/openspiel-sweep.jsonl"))
+    parser.add_argument("--jobs", type=int, default=2, help="games at a time")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies each game's time")
     options = parser.parse_args()
-    names = options.names or pyspiel.registered_names()
-    counts: Counter[str] = Counter()
-    with open_toolchain(None) as toolchain, tempfile.TemporaryDirectory() as folder:
-        for file, text in FILES.items():
-            Path(folder, file).write_text(text)
-        for name in names:
-            spec = SPECS.get(name, name).replace("FOLDER", folder)
-            row = sweep_game(BuildCache(toolchain), spec, options.seconds)
-            counts[row.status] += 1
-            detail = row.detail if row.status.endswith("confirmed") else one_line(row.detail)
-            print(f"{name:29} {row.status:12}{' '.join((detail or '').split())}", flush=True)
-    fuzzed = counts["clean"] + counts["confirmed"] + counts["unconfirmed"]
-    goal = 0 if options.names else GOAL
-    print(f"fuzzed: {fuzzed} of {len(names)} (goal for all games: at least {GOAL})")
-    print(f"refused: {counts['refused']}; failed: {counts['failed']} (goal: 0)")
-    print(f"findings confirmed: {counts['confirmed']}; not: {counts['unconfirmed']} (goal: 0)")
-    return int(fuzzed < goal or counts["failed"] > 0 or counts["unconfirmed"] > 0)
+    names = chosen_games(options.names)
+    done = {name for name, row in read_rows(options.out).items() if row["status"] != "failed"}
+    try:
+        _sweep([it for it in names if it not in done], options.out, options.jobs, options.scale)
+    except KeyboardInterrupt:
+        print(f"Interrupted. The finished games are in {options.out}; run this again to go on.")
+        return 130
+    rows = [row for name, row in read_rows(options.out).items() if name in names]
+    statuses = Counter(row["status"] for row in rows)
+    findings = [found for row in rows for found in row["findings"]]
+    confirmed = sum(bool(found["pyspiel"]) for found in findings)
+    doubtful = len(findings) - confirmed + sum(len(row["unconfirmed"]) for row in rows)
+    print(f"fuzzed: {statuses['fuzzed']} of {len(names)}; refused: {statuses['refused']}")
+    print(f"failed: {statuses['failed']} (goal: 0)")
+    print(f"findings confirmed with pyspiel: {confirmed}; not: {doubtful} (goal: 0)")
+    print(f"CPU time, builds included: {sum(row['cpu_seconds'] for row in rows) / 60:.1f} minutes")
+    return int(statuses["failed"] > 0 or doubtful > 0)
 
 
 if __name__ == "__main__":

@@ -2,21 +2,13 @@ import struct
 
 import pytest
 
-from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.model.games import OpenSpielSource, shipped_games
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import Ending
-from support.openspiel_targets import QUIRKY, build, fuzz, quirky
+from gamefuzz.targets.openspiel.checks import RELEASED_CHECKS
+from support.openspiel_targets import QUIRKY, build, fuzz, play, quirky, trace
 
 BOTH = ["os-whitebox", "os-blackbox"]
-
-
-def trace(target, data, **options):
-    return trace_input(target.binary, target.notation, data, **{"depth": 1, **options})
-
-
-def play(target, moves, **options):
-    return play_moves(target.binary, target.notation, moves, **{"depth": 1, **options})
 
 
 def raw(*actions):
@@ -89,8 +81,8 @@ def test_a_fault_is_found_and_its_moves_reproduce_it(builds, quirk, ending, mess
     record = fuzz(target)
     assert (record.ending, record.in_driver) == (ending, False)
     assert record.message.startswith(message)
-    moves = trace(target, record.input, hunting=True).moves
-    assert play(target, moves, hunting=True).record.message == record.message
+    moves = trace(target, record.input, checks=RELEASED_CHECKS).moves
+    assert play(target, moves, checks=RELEASED_CHECKS).record.message == record.message
     in_a_benchmark = ending if ending is Ending.ASSERTION else Ending.NONE
     assert play(target, moves).record.ending is in_a_benchmark
 

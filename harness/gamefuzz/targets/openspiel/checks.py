@@ -24,7 +24,7 @@ CHECKS = (
     Check("chance-length", "no game has more chance nodes than MaxChanceNodesInHistory", _MOVE),
     Check("history", "each move is appended to the history", _MOVE),
     Check("state-string", "every state can be printed", _STATE + _END),
-    Check("action-string", "legal actions have distinct strings, which lead back to them", _STATE),
+    Check("action-string", "a player's actions have distinct strings, which read back", _STATE),
     Check("observation", "every player's observation string and tensor are valid", _STATE + _END),
     Check("information-state", "the same holds for information states", _STATE + _END),
     Check("clone", "a clone equals its original, is independent, and plays alike", _MOVE),

@@ -100,7 +100,8 @@ void CheckActionStrings(const State& state, Choices choices) {
     for (const Action action : choices[index]) {
       const auto& [name, first] =
           *named.emplace(state.ActionToString(player, action), action).first;
-      if (first == action) continue;
+      // Outcomes that mean the same, such as cards of one rank, may well be called the same.
+      if (first == action || state.IsChanceNode()) continue;
       Breach(absl::StrCat("actions ", first, " and ", action, " have the same string\n", name));
     }
     // The default StringToAction searches the joint actions at a simultaneous node. Elsewhere it
