@@ -86,7 +86,8 @@ _TESTS = {
     "rewards: ": Test(
         before="rewards = []",
         each="if not state.is_chance_node():\n    rewards.append(state.rewards())",
-        after="earned, returns = [sum(r) for r in zip(*rewards, state.rewards())], state.returns()\n"
+        after="earned = [sum(r) for r in zip(*rewards, state.rewards())]\n"
+        "returns = state.returns()\n"
         "assert len(earned) == len(returns) == game.num_players(), (earned, returns)\n"
         "assert all(abs(e - r) <= 1e-5 for e, r in zip(earned, returns)), (earned, returns)",
     ),
@@ -103,7 +104,8 @@ _TESTS = {
     ),
     "turns: ": Test(
         f"{_PLAYERS}:\n"
-        "    assert p == state.current_player() or not state.legal_actions(p), state.legal_actions(p)"
+        "    legal = state.legal_actions(p)\n"
+        "    assert p == state.current_player() or not legal, (p, legal)"
     ),
     "action-range: .*MaxChanceOutcomes": Test(
         "outcomes, end = [a for a, _ in state.chance_outcomes()], game.max_chance_outcomes()\n"
@@ -172,7 +174,8 @@ _TESTS = {
     ),
     "undo: ": Test(
         each="player, earlier = state.current_player(), state.clone()",
-        after="expected = ask(earlier)\nask(state)  # This fills any cache.\nstate.undo_action(player, move)\n"
+        after="expected = ask(earlier)\nask(state)  # This fills any cache.\n"
+        "state.undo_action(player, move)\n"
         f"found = ask(state)\n{_SAME}",
     ),
     "serialise: ": Test(
@@ -182,7 +185,8 @@ _TESTS = {
     "resample: ": Test(
         "for seed in range(100):\n"
         f"    {_PLAYERS}:\n"
-        "        other = state.resample_from_infostate(p, pyspiel.UniformProbabilitySampler(seed, 0, 1))\n"
+        "        sampler = pyspiel.UniformProbabilitySampler(seed, 0, 1)\n"
+        "        other = state.resample_from_infostate(p, sampler)\n"
         "        found, expected = (\n"
         "            (s.current_player(), s.information_state_string(p)) for s in (other, state)\n"
         f"        )\n        {_SAME}"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <functional>
 #include <string>
 
@@ -15,8 +14,7 @@ namespace {
 
 // Whether the check is on. If so, it is noted as run.
 bool Runs(const Check& check) {
-  static const bool hunting = std::getenv("GAMEFUZZ_HUNTING");  // Stands for all four.
-  if (!hunting && !gf_check_enabled(check.number)) return false;
+  if (!gf_check_enabled(check.number)) return false;
   gf_check_ran(check.number);
   return true;
 }
