@@ -18,8 +18,14 @@ Move = int | list[int]
 """An action, or one for each player."""
 
 _SECONDS = 60
+_VALGRIND_SLOWDOWN = 5
 _WIDTH = 96
 _GAME_ERROR = re.compile(r"(?:pyspiel\.SpielError|IndexError|ValueError|RuntimeError|MemoryError)")
+_PLACE = re.compile(r"^(?:\S+:\d+:? |uncaught exception: )+")
+_STRAY = re.compile(
+    r"out of bounds|writes outside|assert\(|SIG[A-Z]+|Sanitizer|did not return|used more"
+)
+"""A failure whose words are not the game's, so that pyspiel cannot repeat them."""
 _VALGRIND = ("valgrind", "--quiet", "--undef-value-errors=no", "--redzone-size=1024")
 _INVALID_ACCESS = re.compile(r"(Invalid (?:read|write) of size \d+)\n(?:==\d+== +(?:at|by) .*\n)+")
 
@@ -192,12 +198,8 @@ _TESTS = {
         f"        )\n        {_SAME}"
     ),
 }
-# A crash names no check, so each of these is tried in turn.
-_CRASH_TESTS = (
-    Test(f"{_CHOICES}\nstate.is_chance_node() or state.returns()"),
-    *(test for key, test in _TESTS.items() if re.match(r"state-|\(obs|action-s|seri|resam", key)),
-    _TESTS["undo: "],
-)
+_PLAYING = Test(f"{_CHOICES}\nif state.is_terminal():\n    state.returns()")
+"""For a failure that needs no check."""
 
 
 @dataclass(frozen=True)
@@ -214,21 +216,29 @@ def moves_of(lines: Sequence[str]) -> list[Move]:
     return [parts if len(parts) > 1 else parts[0] for parts in moves]
 
 
-def confirm(spec: str, moves: Sequence[Move], message: str, folder: str) -> Confirmation:
-    """`message` starts with the name of its check, if it has one. The script runs in `folder`."""
+def confirm(
+    spec: str, moves: Sequence[Move], check: str | None, message: str, folder: str
+) -> Confirmation:
+    """Runs the finding's script in `folder`. `check` is the one that the finding needs, if any."""
     first = message.partition("\n")[0]
-    test = next((test for key, test in _TESTS.items() if re.match(key, first)), None)
-    is_crash = test is None or " fails: " in first
-    scripts = [_script(spec, moves, each, first) for each in ([test] if test else _CRASH_TESTS)]
+    named = [test for key, test in _TESTS.items() if re.match(key, first)]
+    # A crash inside a check does not say which of its parts was running.
+    parts = [test for key, test in _TESTS.items() if re.match(key.split(": ")[0], check or "")]
+    scripts = [_script(spec, moves, test, first) for test in named[:1] or parts or [_PLAYING]]
+    # What the game said as it gave up. There is nothing if it only broke a promise.
+    words = _PLACE.sub("", first.partition(" fails: ")[2] if named else first)
+    is_stray = bool(_STRAY.search(first))
     for script in scripts:
-        symptom = _failure(script, folder)
-        if symptom and is_crash != symptom.startswith("AssertionError"):
+        symptom = _failure(script, folder) or ""
+        if is_stray:
+            is_same = bool(symptom) and not re.search("AssertionError|implemented", symptom)
+        else:
+            is_same = words in symptom if words else symptom.startswith("AssertionError")
+        if is_same:
             return Confirmation(script, symptom)
     # pyspiel is built without bounds checks, so a stray access may pass unless it is watched.
-    for script in scripts[:1] if is_crash or "writes outside" in first else ():
-        if symptom := _invalid_access(script, folder):
-            return Confirmation(script, symptom)
-    return Confirmation(scripts[0], None)
+    watched = ((script, _invalid_access(script, folder)) for script in scripts if is_stray)
+    return Confirmation(*next((pair for pair in watched if pair[1]), (scripts[0], None)))
 
 
 def _script(spec: str, moves: Sequence[Move], test: Test, message: str) -> str:
@@ -294,6 +304,6 @@ def _run(prefix: Sequence[str], script: str, folder: str) -> subprocess.Complete
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=_SECONDS,
+        timeout=_SECONDS * (_VALGRIND_SLOWDOWN if prefix else 1),
         check=False,
     )

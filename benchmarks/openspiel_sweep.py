@@ -50,8 +50,8 @@ def sweep_game(name: str, scale: float) -> Row:
         except GamefuzzError as error:
             status = "refused" if isinstance(error, InputError) else "failed"
             row |= {"status": status, "detail": str(error)}
-        row = json.loads(json.dumps(row).replace(f"{folder}/", ""))
-    return row | {
+        portable: Row = json.loads(json.dumps(row).replace(f"{folder}/", ""))
+    return portable | {
         "wall_seconds": round(time.monotonic() - began, 1),
         "cpu_seconds": round(sum(os.times()[:4]) - cpu, 1),
     }
@@ -86,7 +86,7 @@ def _confirmed(name: str, finding: Finding, folder: str) -> Row:
     is_dead_end = finding.kind is FindingKind.DEAD_END
     message = f"dead-end: {finding.message}" if is_dead_end else finding.message
     moves = moves_of(finding.moves)
-    confirmation = confirm(_with_fixed_seeds(spec), moves, message, folder)
+    confirmation = confirm(_with_fixed_seeds(spec), moves, finding.check, message, folder)
     return {
         "spec": spec,
         "is_varied": specs.tidy(spec) != specs.tidy(spec_of(name, folder)),
@@ -103,11 +103,9 @@ def _confirmed(name: str, finding: Finding, folder: str) -> Row:
 def _with_fixed_seeds(spec: str) -> str:
     """gamefuzz gives 0 to a seed that a game would otherwise choose for itself."""
     name, given = specs.split(spec)
-    kind = next(each for each in pyspiel.registered_games() if each.short_name == name)
-    if kind.chance_mode != pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
-        return spec
-    defaults = parameters_of(name).items()
-    free = (key for key, value in defaults if key.endswith("seed") and str(value).startswith("-"))
+    seeds = [key for key in parameters_of(name) if key.endswith("seed")]
+    read = pyspiel.load_game(spec).get_parameters() if seeds else {}
+    free = (key for key in seeds if read.get(key, -1) < 0)
     return specs.join(name, dict.fromkeys(free, "0") | given)
 
 

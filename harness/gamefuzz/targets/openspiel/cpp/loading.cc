@@ -87,6 +87,21 @@ GameParameters WithFixedSeeds(GameParameters parameters) {
   return parameters;
 }
 
+// Whether the Game may hold a generator or a cache although it does not say that it samples. A
+// seed that it reads only when given one is set to 0, since it would choose its own.
+bool MayRememberInputs() {
+  const GameType registered = *TypeOf(loaded.parameters);
+  const GameParameters read = loaded.game->GetParameters();
+  bool is_seeded = false;
+  for (const auto& [key, fallback] : registered.parameter_specification) {
+    if (!key.ends_with("seed") || !fallback.has_int_value()) continue;
+    if (!read.contains(key)) loaded.parameters.emplace(key, 0);
+    is_seeded |= loaded.parameters.contains(key);
+  }
+  // A transform is registered as the most general game that it can be.
+  return is_seeded || registered.chance_mode == GameType::ChanceMode::kSampledStochastic;
+}
+
 std::string ParameterHint() {
   const std::optional<GameType> type = TypeOf(loaded.parameters);
   if (!type || type->default_loadable) return "";
@@ -148,11 +163,7 @@ void Load() {
     Refuse(loaded.spec + " takes only structured actions, so it has no integer actions to pick");
   }
   loaded.sampled = type.chance_mode == GameType::ChanceMode::kSampledStochastic;
-  // A transform is registered as the most general game that it can be, and may keep a generator or
-  // a cache of its own, whatever the game inside it is.
-  const bool may_sample =
-      TypeOf(loaded.parameters)->chance_mode == GameType::ChanceMode::kSampledStochastic;
-  loaded.has_memory = loaded.sampled || (may_sample && gf_hunting());
+  loaded.has_memory = loaded.sampled || (gf_hunting() && MayRememberInputs());
   if (std::getenv("GAMEFUZZ_LIST_PARAMETERS")) ListParameters();
   if (variation) RequireAccepted();
 }
