@@ -48,7 +48,6 @@ class Job:
     search: Search
     depth: int
     limits: Limits
-    hunting: bool = False
     checks: tuple[int, ...] = ()
     """The numbers of the checks to run."""
     known_failures: frozenset[int] | None = None
@@ -104,7 +103,6 @@ def supervise(
             RECORD,
             depth=job.depth,
             cap_seconds=job.limits.cap_seconds,
-            hunting=job.hunting,
             checks=job.checks,
             known_failures=job.known_failures,
         )
