@@ -5,6 +5,7 @@ import pytest
 from gamefuzz.errors import InputError
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import Ending
+from gamefuzz.targets.rulebook.sources import read_source
 
 RL_VARIANTS = ["rlc-full", "rlc-no-fsm", "rlc-no-precons", "rlc-blackbox", "rlc-exact"]
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -257,3 +258,15 @@ def test_a_game_that_rlc_cannot_lower_is_blamed_on_rlc(bench):
     """
     with pytest.raises(InputError, match="rlc itself crashes"):
         bench.build(game)
+
+
+def test_a_file_with_no_byte_order_mark_reaches_rlc_unchanged(tmp_path):
+    text = "act play() -> Game:\n    act write(Byte letter) {letter != 'é'}\n"
+    (path := tmp_path / "game.rl").write_bytes(text.encode("cp1252"))
+    assert read_source(path) == text.encode("cp1252")
+    for encoding in ("utf-8-sig", "utf-16", "utf-32"):
+        path.write_bytes(text.encode(encoding))
+        assert read_source(path) == text.encode()
+    path.write_bytes(text.encode("utf-16")[:-1])
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read_source(path)

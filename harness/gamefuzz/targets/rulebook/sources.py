@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from gamefuzz.errors import InputError
-from gamefuzz.files import decode_text
 from gamefuzz.model.games import RuleBookSource
 
 _IMPORT = re.compile(rb"^import[ \t]+(\w+(?:[ \t]*\.[ \t]*\w+)*)", re.MULTILINE)
@@ -34,11 +33,16 @@ def locate(source: RuleBookSource) -> dict[str, Path]:
 
 
 def read_source(path: Path) -> bytes:
-    """The file as rlc takes it, which is UTF-8 with no byte-order mark."""
+    """The file as rlc takes it, which is its own bytes unless it starts with a byte-order mark."""
+    from bs4.dammit import EncodingDetector  # Imported late, since a trial never needs it.
+
     try:
-        return decode_text(path.read_bytes()).encode()
+        data, encoding = EncodingDetector.strip_byte_order_mark(path.read_bytes())
+        return data if encoding in (None, "utf-8") else data.decode(encoding).encode()
     except OSError as error:
         raise InputError(f"cannot read the game {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"cannot read the game {path}: save it as UTF-8") from None
 
 
 def source_files(source: RuleBookSource) -> dict[str, bytes]:
