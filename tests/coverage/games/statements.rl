@@ -47,3 +47,6 @@ act play() -> Game:
                 break  # runs
     # The next line runs
     subaction* more = extra()
+
+fun main() -> Int:
+    return 0

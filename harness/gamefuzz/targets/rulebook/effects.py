@@ -72,6 +72,10 @@ class EffectAnalysis:
                 return found
             assumed |= found
 
+    def of_call(self, function: Operation | None, value: str, parameters: int) -> Effects:
+        """Of a call of the declaration's result `value`."""
+        return self.of(function, parameters)
+
     def _of_trait(self, trait: Operation, parameters: int) -> Effects:
         """Whatever any function may do that could stand behind the call."""
         declared = self._declarations.dump.expand(trait.find(r"^ (\S+)"))
@@ -167,7 +171,7 @@ class _Body:
         if under_can:
             effects = self._analysis.of_precondition(function, value, len(arguments))
         else:
-            effects = self._analysis.of(function, len(arguments))
+            effects = self._analysis.of_call(function, value, len(arguments))
         written = self._roots_of(*(arguments[at] for at in effects.writes if at < len(arguments)))
         self._effects |= replace(effects, writes=written)
         return self._roots_of(*arguments) if "-> !rlc.ref<" in call.text else frozenset()

@@ -17,6 +17,8 @@ from gamefuzz.targets.rulebook.program import program
 from gamefuzz.targets.rulebook.sources import locate, source_files
 
 _TOKEN = re.compile(rb"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^\\])'|\w+|\S|\n""")
+_PROGRAM = re.compile(rb"fun\s+(?:main|fuzz)\s*\(")
+"""The functions by which rlc runs a file as a program. They are not rules of the game."""
 _DEPTH = {**dict.fromkeys((b"(", b"[", b"{"), 1), **dict.fromkeys((b")", b"]", b"}"), -1)}
 
 
@@ -64,7 +66,8 @@ def _statements(text: bytes) -> Iterator[_Line]:
     for line in _lines(text):
         word = line.first_word
         if function is None or len(line.indentation) <= len(function.indentation):
-            function = line if word in (b"fun", b"act") else None
+            is_rule = word in (b"fun", b"act") and not _PROGRAM.match(text, line.start)
+            function = line if is_rule else None
         elif word != b"else" and (previous != b"actions" or word == b"act"):
             yield line
         previous = word

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gamefuzz.targets.rulebook.declarations import Declarations
 from gamefuzz.targets.rulebook.dump import Location, Operation
-from gamefuzz.targets.rulebook.effects import EffectAnalysis
+from gamefuzz.targets.rulebook.effects import EffectAnalysis, Effects
 from gamefuzz.targets.rulebook.types import BOOL, FLOAT, INT, ClassType, Foreign, Type, is_nameable
 
 INVARIANT = "invariant"
@@ -81,8 +81,20 @@ def find_hooks(declarations: Declarations, game: Type) -> Hooks:
     return Hooks(tuple(found), tuple(warnings))
 
 
+class _HookEffects(EffectAnalysis):
+    """Also knows that `is_done` changes nothing, which spares most hooks a copy of the state.
+
+    The analysis of bounds must not learn this, since it would change the benchmarks' drivers.
+    """
+
+    def of_call(self, function: Operation | None, value: str, parameters: int) -> Effects:
+        if function and function.kind == "action_fun" and value in function.results[1:2]:
+            return Effects()
+        return super().of_call(function, value, parameters)
+
+
 def _candidates(declarations: Declarations, names: set[str]) -> Iterator[Hook]:
-    effects = EffectAnalysis(declarations)
+    effects = _HookEffects(declarations)
     for function in declarations.of_kind("fun"):
         check = LOG if function.name.startswith("log_") else function.name
         is_named = function.name in names or function.name.startswith("log_")

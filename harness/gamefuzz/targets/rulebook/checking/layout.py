@@ -7,6 +7,7 @@ could clash with the game's own names, and gives the fuzzer no feedback.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from gamefuzz.targets.rulebook.checking.endings import tallies
 from gamefuzz.targets.rulebook.declarations import Declarations
@@ -49,6 +50,14 @@ class Layout:
     end: int = 0
     has_ranges: bool = False
     name: str = ""
+
+    @cached_property
+    def is_flat(self) -> bool:
+        if self.kind not in ("CLASS", "ARRAY"):
+            return self.kind not in ("ALTERNATIVE", "VECTOR", "STRING", "POINTER")
+        sizes = sum(field.layout.size for field in self.fields)
+        is_packed = self.kind == "ARRAY" or sizes == self.size
+        return is_packed and all(it.layout.is_flat and not it.is_tally for it in self.fields)
 
 
 _INT, _BOOL = Layout("INT", _WORD), Layout("BOOL", 1, 1)
@@ -113,11 +122,6 @@ class _Reader:
                     return replace(_INT, low=low, end=end, has_ranges=True, name=str(type_))
                 case ("String",):
                     return _holding("STRING", 3 * _WORD, [Field("", self.of(BYTE))])
-                case "Dict", key, value if isinstance(key, Type) and isinstance(value, Type):
-                    parts = {"": _BOOL, "hash": _INT, "key": self.of(key), "value": self.of(value)}
-                    entry = _struct(parts.items())
-                    entry = replace(entry, kind="ENTRY", fields=entry.fields[2:])
-                    return _holding("DICT", 4 * _WORD, [Field("", entry)])
         unset = self._left_unset(type_)
         return _struct(
             (name, replace(self.of(member), has_ranges=False) if at in unset else self.of(member))
@@ -176,7 +180,8 @@ def layout_source(frame: Layout, statements: Sequence[str]) -> bytes:
             lines.append(
                 f"static const struct Layout {name} = {{KIND_{layout.kind}, {layout.size}, "
                 f"{f'(const struct Field[]){{{fields}}}' if fields else 0}, {len(layout.fields)}, "
-                f"{layout.low}, {layout.end}, {layout.has_ranges:d}, {_quoted(layout.name)}}};"
+                f"{layout.low}, {layout.end}, {layout.has_ranges:d}, {layout.is_flat:d}, "
+                f"{_quoted(layout.name)}}};"
             )
         return names[layout]
 

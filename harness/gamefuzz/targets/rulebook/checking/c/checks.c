@@ -14,7 +14,7 @@
 #include "record.h"
 
 enum { CHANCE = -1, NOBODY = -2 };
-enum { PRINT_ONE_STATE_IN = 64 };
+enum { PRINT_ONE_STATE_IN = 256 };
 enum { MOST_SCORED_PLAYERS = 1024 };
 
 static struct Progress {

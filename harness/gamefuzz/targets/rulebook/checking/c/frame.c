@@ -9,7 +9,7 @@
 
 int64_t *gf_frame;
 
-/* How a Vector, a String and a Dict all begin. */
+/* The fields of a Vector, which a String wraps. */
 struct Container {
   uint8_t *elements;
   int64_t size, capacity;
@@ -50,10 +50,6 @@ static inline int64_t part_count(struct Value value) {
     case KIND_VECTOR:
     case KIND_STRING:
       return container(value)->size;
-    case KIND_DICT:
-      return container(value)->capacity;
-    case KIND_ENTRY:
-      return *value.at ? value.layout->field_count : 0;
     default:
       return 0;
   }
@@ -64,7 +60,6 @@ static inline struct Value part(struct Value value, int64_t index) {
   uint8_t *at = value.at;
   switch (value.layout->kind) {
     case KIND_CLASS:
-    case KIND_ENTRY:
       field += index;
       at += field->offset;
       break;
@@ -86,13 +81,10 @@ static void print_value(FILE *out, struct Value value);
 
 static void print_parts(FILE *out, struct Value value, const char *open, const char *close) {
   fputs(open, out);
-  const char *separator = "";
   for (int64_t index = 0; index < part_count(value); index++) {
     struct Value inner = part(value, index);
-    if (inner.layout->kind == KIND_ENTRY && !part_count(inner)) continue;
-    fprintf(out, "%s%s%s", separator, inner.field->name, *inner.field->name ? ": " : "");
+    fprintf(out, "%s%s%s", index ? ", " : "", inner.field->name, *inner.field->name ? ": " : "");
     print_value(out, inner);
-    separator = ", ";
   }
   fputs(close, out);
 }
@@ -131,7 +123,6 @@ static void print_value(FILE *out, struct Value value) {
       print_value(out, part(value, 0));
       break;
     case KIND_CLASS:
-    case KIND_ENTRY:
       print_parts(out, value, "{", "}");
       break;
     default:
@@ -158,7 +149,18 @@ static inline bool is_within_ranges(struct Value value);
 
 /* The index of the first part that holds a BInt outside its range, or -1. */
 static int64_t first_outside(struct Value value) {
-  for (int64_t index = 0, count = part_count(value); index < count; index++) {
+  int64_t count = part_count(value);
+  enum Kind kind = value.layout->kind;
+  const struct Layout *element = value.layout->fields->layout;
+  if ((kind == KIND_ARRAY || kind == KIND_VECTOR) && element->kind == KIND_INT && count > 0) {
+    /* A row of BInts, such as a board or a deck, is most of what there is to check. */
+    const int64_t *row = (int64_t *)part(value, 0).at;
+    for (int64_t index = 0; index < count; index++) {
+      if (row[index] < element->low || row[index] >= element->end) return index;
+    }
+    return -1;
+  }
+  for (int64_t index = 0; index < count; index++) {
     if (!is_within_ranges(part(value, index))) return index;
   }
   return -1;
@@ -200,23 +202,19 @@ struct Span {
   size_t size;
 };
 
-/* The bytes of a value that are neither in its parts, nor padding, nor an address of its parts. */
+/* The bytes of a value that are saved with it rather than with its parts. */
 static struct Span own_bytes(struct Value value) {
+  if (value.layout->is_flat) return (struct Span){value.at, value.layout->size};
   switch (value.layout->kind) {
-    case KIND_CLASS:
-    case KIND_ARRAY:
-      return (struct Span){value.at, 0};
     case KIND_ALTERNATIVE:
       return (struct Span){option_number(value), sizeof(int64_t)};
     case KIND_VECTOR:
     case KIND_STRING:
       return (struct Span){&container(value)->size, sizeof(int64_t)};
-    case KIND_DICT:
-      return (struct Span){&container(value)->size, value.layout->size - sizeof(void *)};
-    case KIND_ENTRY: /* Whether it is occupied, and if so all up to the end of its hash. */
-      return (struct Span){value.at, *value.at ? value.layout->fields->offset : 1};
-    default:
+    case KIND_POINTER:
       return (struct Span){value.at, value.layout->size};
+    default:
+      return (struct Span){value.at, 0};
   }
 }
 
@@ -228,6 +226,7 @@ static void save(struct Value value, struct Snapshot *snapshot) {
   }
   memcpy(snapshot->bytes + snapshot->size, own.at, own.size);
   snapshot->size += own.size;
+  if (value.layout->is_flat) return;
   snapshot->has_pointer |= value.layout->kind == KIND_POINTER;
   for (int64_t index = 0, count = part_count(value); index < count; index++) {
     struct Value inner = part(value, index);
@@ -243,12 +242,12 @@ void frame_save(struct Snapshot *snapshot) {
 /* Returns the first byte after those of this value. */
 static const uint8_t *load(struct Value value, const uint8_t *bytes, bool skips_tallies) {
   enum Kind kind = value.layout->kind;
-  if (kind == KIND_ENTRY) *value.at = *bytes;
   struct Span own = own_bytes(value);
   memcpy(own.at, bytes, own.size);
   bytes += own.size;
+  if (value.layout->is_flat) return bytes;
   int64_t count = part_count(value);
-  if (kind == KIND_VECTOR || kind == KIND_STRING || kind == KIND_DICT) {
+  if (kind == KIND_VECTOR || kind == KIND_STRING) {
     container(value)->capacity = count;
     container(value)->elements = allocated(calloc(count + 1, value.layout->fields->layout->size));
   }

@@ -19,8 +19,6 @@ enum Kind {
   KIND_ALTERNATIVE,
   KIND_VECTOR,
   KIND_STRING,
-  KIND_DICT,
-  KIND_ENTRY, /* A slot of a Dict, which has a key and a value only if it is occupied. */
 };
 
 struct Field {
@@ -38,6 +36,7 @@ struct Layout {
   int64_t field_count;
   int64_t low, end; /* A BInt's range, which excludes `end`. An array's length is `end`. */
   bool has_ranges;  /* It is or holds a BInt that is to be checked. */
+  bool is_flat;     /* Its bytes are all there is to it, and none of them is padding. */
   const char *name; /* A BInt's type, as it is written. */
 };
 
