@@ -23,16 +23,16 @@ void checks_start(const uint8_t *data, size_t size) {
   checked.is_seeded = false;
 }
 
+bool gf_hunting(void) { return record_settings.checks != 0; }
+
 bool gf_check_enabled(int number) { return record_settings.checks >> number & 1; }
 
 void gf_check_ran(int number) { gf_record->checks_run |= UINT64_C(1) << number; }
 
-uint64_t gf_input_hash(void) { return hash_bytes(checked.input, checked.size); }
-
 bool gf_sampled(uint64_t one_in) {
   if (one_in <= 1 || gf_tracing()) return true;
   /* Inverted, since a decoder may draw its made-up moves from the same hash. */
-  if (!checked.is_seeded) checked.random = ~gf_input_hash();
+  if (!checked.is_seeded) checked.random = ~hash_bytes(checked.input, checked.size);
   checked.is_seeded = true;
   return !random_up_to(&checked.random, one_in - 1);
 }

@@ -64,9 +64,6 @@ void gf_check_ran(int number);
  * input alone decides which. It is always true when moves are being written down. */
 bool gf_sampled(uint64_t one_in);
 
-/* A hash of the input that is being played. It is the same for every script. */
-uint64_t gf_input_hash(void);
-
 /* Whether the harness wants the state in which a script leaves the game, through gf_show_state. */
 bool gf_wants_state(void);
 void gf_show_state(const char *text);

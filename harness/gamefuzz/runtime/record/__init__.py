@@ -155,7 +155,6 @@ def target_environment(
     *,
     depth: int,
     cap_seconds: float | None,
-    hunting: bool = False,
     checks: Iterable[int] = (),
     wants_state: bool = False,
     known_failures: Iterable[int] | None = None,
@@ -174,8 +173,6 @@ def target_environment(
     }
     if cap_seconds is not None:
         environment["GAMEFUZZ_CAP_NS"] = str(max(1, round(cap_seconds * 1e9)))
-    if hunting:
-        environment["GAMEFUZZ_HUNTING"] = "1"
     if enabled := sum(1 << number for number in set(checks)):
         environment["GAMEFUZZ_CHECKS"] = str(enabled)
     if wants_state:

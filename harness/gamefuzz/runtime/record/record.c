@@ -44,12 +44,6 @@ int64_t bug_depth(void) {
   return depth;
 }
 
-bool gf_hunting(void) {
-  static int hunting = -1;
-  if (hunting < 0) hunting = setting("GAMEFUZZ_HUNTING", 0) != 0;
-  return hunting || record_settings.checks;
-}
-
 void gf_in_other(bool inside) { gf_record->in_other = inside; }
 
 static int64_t now_ns(void) {
