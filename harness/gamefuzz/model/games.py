@@ -36,6 +36,8 @@ class OpenSpielSource:
     path: Path | None = None
     spec: str | None = None
     """What `LoadGame` is given, such as `go(board_size=5)`. None loads the game in `path`."""
+    bug: Path | None = None
+    """The file of a real bug, whose edits are applied to one of OpenSpiel's own games."""
 
 
 Source = RuleBookSource | OpenSpielSource
@@ -45,8 +47,9 @@ SOURCE_TYPES: dict[Framework, type[Source]] = {
 
 
 def source_keys(framework: Framework) -> list[str]:
-    """The settings that a source has besides its path. Configs and stored files use these names."""
-    return [field.name for field in fields(SOURCE_TYPES[framework]) if field.name != "path"]
+    """The settings that a source has besides files. Configs and stored files use these names."""
+    names = (field.name for field in fields(SOURCE_TYPES[framework]))
+    return [name for name in names if name not in ("path", "bug")]
 
 
 def source_settings(source: Source) -> dict[str, Any]:
@@ -55,7 +58,8 @@ def source_settings(source: Source) -> dict[str, Any]:
 
 def make_source(framework: Framework, path: Path | None, **settings: Any) -> Source:
     """A source with those of the settings that its framework has."""
-    known = {key: settings[key] for key in source_keys(framework) if key in settings}
+    names = (field.name for field in fields(SOURCE_TYPES[framework]))
+    known = {name: settings[name] for name in names if name in settings}
     return SOURCE_TYPES[framework](**{"path": path, **known})
 
 
@@ -80,6 +84,16 @@ class Game:
 def shipped_games() -> dict[str, Game]:
     """Every game under games/, by name. Files with the same stem are twins."""
     return _games_in(shipped("games"))
+
+
+def shipped_bugs() -> dict[str, Path]:
+    """The file of every real bug under games/bugs/, by name."""
+    return {path.stem: path for path in sorted(shipped("games/bugs").glob("*.yaml"))}
+
+
+def bug_file(source: Source) -> Path | None:
+    """The file of the real bug that is put back into this source, if any."""
+    return source.bug if isinstance(source, OpenSpielSource) else None
 
 
 def published_games() -> dict[str, Game]:

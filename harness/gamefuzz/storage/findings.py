@@ -17,8 +17,10 @@ from gamefuzz.model.games import (
     Framework,
     Game,
     Source,
+    bug_file,
     make_source,
     published_games,
+    shipped_bugs,
     shipped_games,
     source_keys,
     source_settings,
@@ -41,6 +43,8 @@ class SourceLink(Stored):
     include: tuple[str, ...] = ()
     entry: str | None = None
     spec: str | None = None
+    bug: str | None = Field(default=None, exclude_if=operator.not_)
+    """A shipped bug's name, or the path of a bug's file."""
 
 
 class AgainstLink(Stored):
@@ -203,6 +207,8 @@ def _link(source: Source, folder: Path) -> SourceLink:
         return SourceLink(shipped=name)
     settings = source_settings(source)
     settings["include"] = tuple(map(relative, settings.get("include", ())))
+    if bug := bug_file(source):
+        settings["bug"] = bug.stem if shipped_bugs().get(bug.stem) == bug else relative(bug)
     return SourceLink(path=relative(source.path) if source.path else None, **settings)
 
 
@@ -237,4 +243,5 @@ def _follow(framework: Framework, link: SourceLink, path: Path) -> Source:
     if not (link.path or (link.spec and "spec" in source_keys(framework))):
         raise InputError(f"{path} names no game: give `source` a `path` or a `shipped` name")
     main, include = absolute(link.path) if link.path else None, tuple(map(absolute, link.include))
-    return make_source(framework, main, include=include, entry=link.entry, spec=link.spec)
+    bug = shipped_bugs().get(link.bug) or absolute(link.bug) if link.bug else None
+    return make_source(framework, main, include=include, entry=link.entry, spec=link.spec, bug=bug)

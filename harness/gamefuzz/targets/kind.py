@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.errors import InputError
+from gamefuzz.model.bugs import RealBug
 from gamefuzz.model.checks import Check
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Source
@@ -50,6 +51,10 @@ class TargetKind(ABC, Generic[_Source]):
 
     def file_source(self, text: str) -> _Source | None:
         """A file of the user's with parameters, if the text has the form `FILE(key=value)`."""
+        return None
+
+    def real_bug(self, source: _Source) -> RealBug | None:
+        """The real bug that is put back into the source, if any."""
         return None
 
     @abstractmethod

@@ -8,7 +8,7 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Framework, OpenSpielSource
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.kind import TargetKind
-from gamefuzz.targets.openspiel import parameters, specs
+from gamefuzz.targets.openspiel import bugs, parameters, specs
 from gamefuzz.targets.openspiel.checks import CHECKS, RELEASED_CHECKS, offered_checks
 from gamefuzz.targets.openspiel.lines import counting_program
 from gamefuzz.targets.openspiel.outline import UNIT_SUFFIXES
@@ -28,6 +28,7 @@ class OpenSpiel(TargetKind[OpenSpielSource]):
     released_checks = RELEASED_CHECKS
     offered_checks = staticmethod(offered_checks)
     file_source = staticmethod(specs.file_source)
+    real_bug = staticmethod(bugs.real_bug)
     variations = staticmethod(parameters.variations)
     environment = staticmethod(parameters.environment)
     simpler = staticmethod(parameters.simpler)

@@ -15,22 +15,29 @@ from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.paths import shipped
 from gamefuzz.runtime.recipes import HEADERS
-from gamefuzz.targets.openspiel import core, specs, stock
+from gamefuzz.targets.openspiel import bugs, core, specs, stock
 from gamefuzz.targets.openspiel.checks import RELEASED_CHECKS, constants_header
 from gamefuzz.targets.openspiel.own import OwnGame, read_own_game
 from gamefuzz.targets.program import Program
 
 _DRIVER = "driver.cc"
 _OWN_FOLDER = "own-game"
+_EDITED_FOLDER = "edited"
 _SHOWN_LINES = 30
 # As OpenSpiel builds its games. `-w` would leave on the warnings that are errors by default.
 _NO_WARNINGS = "-Wno-everything"
 
 
 def source_files(source: OpenSpielSource) -> dict[str, bytes]:
-    """The user's files by relative path, the main one first. Empty for one of OpenSpiel's games."""
+    """The user's files by relative path, the main one first.
+
+    One of OpenSpiel's own games has none, but for the file of a bug that is put back into it.
+    """
     if source.path is None:
         _stock_needs(source.spec, None)  # Turns down an unknown name before anything is built.
+        if source.bug:
+            bugs.load_bug(source.bug)
+            return {source.bug.name: source.bug.read_bytes()}
         return {}
     return dict(read_own_game(source.path).files)
 
@@ -45,12 +52,13 @@ def program(
     plain = sanitizer.flags
     strict = (*plain, *core.BOUNDS_CHECKED) if has_bounds else plain
     units = [unit for unit in needs.units if unit not in core.CORE_UNITS]
+    edited = _edited_files(source, units)
     # The linker keeps the first copy of an inline function, so instrumented objects come first.
     objects = (
         *((_own_object(own, unit, needs, strict) for unit in own.units) if own else ()),
-        *(_stock_object(unit, needs, strict) for unit in units if _is_game_code(unit)),
+        *(_stock_object(unit, needs, strict, edited) for unit in units if _is_game_code(unit)),
         _driver_object(variant, plain),
-        *(_stock_object(unit, needs, plain) for unit in units if not _is_game_code(unit)),
+        *(_stock_object(unit, needs, plain, edited) for unit in units if not _is_game_code(unit)),
         *core.libraries(),
         _support_object("support", "", plain),
         *([_support_object("checks", "checks", plain)] if variant.checks else []),
@@ -61,6 +69,13 @@ def program(
     except RecipeError as error:
         if own and "error:" in error.output and error.name in own.units:
             raise InputError(_compiler_message(own, error.output)) from None
+        if (
+            "error:" in error.output
+            and error.name in units
+            and any(stock.reaches(error.name, it) for it in edited)
+        ):
+            said = "\n".join(error.output.splitlines()[:_SHOWN_LINES])
+            raise InputError(f"the edits of {source.bug} do not compile:\n{said}") from None
         raise
     shown = (_DRIVER, "published.h") if variant.differences else (_DRIVER,)
     driver = {name: driver_files()[name] for name in shown}
@@ -89,6 +104,14 @@ def _stock_needs(spec: str | None, own: OwnGame | None) -> stock.Needs:
     }
     roots = (*own.stock_headers, *own.borrows, *(known[name] for name in names if name in known))
     return stock.needs(roots, {*replaced, *own.replaces})
+
+
+def _edited_files(source: OpenSpielSource, units: list[str]) -> dict[str, bytes]:
+    edited = bugs.edited_files(bugs.load_bug(source.bug)) if source.bug else {}
+    for file in edited:
+        if not any(stock.reaches(unit, file) for unit in units):
+            raise InputError(f"{source.bug} edits {file}, which is no part of {source.spec}")
+    return edited
 
 
 def _is_game_code(unit: str) -> bool:
@@ -122,15 +145,22 @@ def _search_flags(needs: stock.Needs) -> Command:
     return tuple(f"-I{SITE}/{folder}" for folder in needs.include_folders)
 
 
-def _stock_object(unit: str, needs: stock.Needs, safety: Command) -> Recipe:
+def _stock_object(
+    unit: str, needs: stock.Needs, safety: Command, edited: Mapping[str, bytes]
+) -> Recipe:
+    """A unit that includes no edited file has the same recipe as in the unedited game."""
+    files = {file: text for file, text in edited.items() if stock.reaches(unit, file)}
+    remaps = (("-remap-file", f"{SITE}/{file};{_EDITED_FOLDER}/{file}") for file in files)
     flags = (
         _NO_WARNINGS,
         *(_search_flags(needs) if unit.startswith(stock.GAME_FOLDERS) else ()),
         # As OpenSpiel builds it: otherwise the bridge solver takes its memory at start-up.
         *(core.INSTRUMENTED if _is_game_code(unit) else ("-DDDS_NO_STATIC_INIT",)),
+        *(word for remap in remaps for option in remap for word in ("-Xclang", option)),
     )
+    staged = {f"{_EDITED_FOLDER}/{file}": text for file, text in files.items()}
     precompiled = stock.reaches(unit, core.MAIN_HEADER)
-    return compile_unit(unit, f"{SITE}/{unit}", flags, safety, {}, precompiled)
+    return compile_unit(unit, f"{SITE}/{unit}", flags, safety, staged, precompiled)
 
 
 def _own_object(own: OwnGame, unit: str, needs: stock.Needs, safety: Command) -> Recipe:

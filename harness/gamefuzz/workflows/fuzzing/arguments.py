@@ -16,6 +16,7 @@ from gamefuzz.model.variants import Variant
 from gamefuzz.paths import shipped
 from gamefuzz.targets.kind import TargetKind
 from gamefuzz.targets.linking import KINDS
+from gamefuzz.targets.openspiel.bugs import named_source
 from gamefuzz.variants import HUNTERS, VARIANTS
 from gamefuzz.workflows.fuzzing.player import parameters_of
 
@@ -113,6 +114,9 @@ def resolve_game(
 
 def _named(text: str) -> Game:
     prefix, colon, spec = text.partition(":")
+    if colon and prefix.lower() == "bug":
+        edited = named_source(spec)
+        return Game.of(nearest_safe_name(Path(str(edited.bug)).stem) or "game", [edited])
     is_prefixed = colon and prefix.lower() in _HAVE_OWN_GAMES
     spec = spec.strip() if is_prefixed else text
     if game := _in_file(spec):
