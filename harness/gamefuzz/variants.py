@@ -110,6 +110,15 @@ _OTHER_VARIANTS = (
     replace(_without("swarm", "#117733"), decoder=MoveDecoder(finish=True)),
     replace(_without("state", "#CC6677"), feedback=Feedback.EDGES),
     replace(_without("moves", "#AA4499"), mutator=None),
+    _os(
+        "os-random",
+        summary="legal actions at random, with no feedback",
+        colour="#DDCC77",
+        decoder=MoveDecoder(finish=True, blind=True),
+        mutator=Mutator.SEED,
+        options=_NO_RAMP,
+        switchable=_ANY_OS,
+    ),
 )
 
 BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS
