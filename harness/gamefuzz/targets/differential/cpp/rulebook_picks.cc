@@ -32,6 +32,8 @@ struct Level {
 enum class Mode { kList, kSample, kGiven } mode;
 std::vector<Level> levels;  // Only the first `live` are on the path. The rest keep their memory.
 size_t live;
+size_t bounded_depth;  // How many picks this try had made, after its last one within bounds.
+bool needs_bounds;
 std::vector<int64_t> picked, given;
 uint64_t budget, tries, random_state;
 bool has_failed, has_overflowed, is_in_precondition;
@@ -39,7 +41,8 @@ bool has_failed, has_overflowed, is_in_precondition;
 void Begin(Mode new_mode, uint64_t new_budget) {
   mode = new_mode;
   budget = new_budget;
-  live = tries = 0;
+  live = tries = bounded_depth = 0;
+  needs_bounds = mode != Mode::kGiven;
   picked.clear();
   has_failed = has_overflowed = is_in_precondition = false;
 }
@@ -90,6 +93,7 @@ int64_t Pick(auto fill) {
 }
 
 int64_t PickWithin(Range domain, int slot = -1) {
+  if (slot >= 0) bounded_depth = picked.size() + 1;
   return Pick([&](Level& level, uint64_t share) {
     Ranges allowed;
     allowed.count = 1;
@@ -147,6 +151,8 @@ bool Next() {
   // Fewer picks than before mean that a precondition has changed the state.
   live = std::min(live, picked.size());
   while (live && ++levels[live - 1].at == levels[live - 1].values.size()) --live;
+  // Bounds are costly, and serve only to fill new levels.
+  needs_bounds = has_failed || live < bounded_depth;
   picked.clear();
   has_failed = is_in_precondition = false;
   return live;
@@ -162,8 +168,8 @@ extern "C" {
 void rl_gf_bounds_() { ranges_reset(); }
 
 void rl_gf_path__r_bool(bool* open) {
-  // Bounds matter only to a pick whose values are yet to be chosen, and that may be a later one.
-  *open = mode != Mode::kGiven && !has_failed;
+  *open = needs_bounds && !has_failed;
+  if (!*open) return;
   ranges_start_path();
   solving_start_path();
 }

@@ -2,6 +2,7 @@
 // of its moves in step. rulebook.py reads the names to wrap from this file.
 #include <bit>
 
+#include "driver.h"
 #include "lockstep.h"
 #include "rulebook_side.h"
 
@@ -30,13 +31,12 @@ void CatchUp() {
 
 void Judge(bool is_legal) {
   const size_t move = side->Locate(statement, values, is_legal);
-  if (move == kUnknown) {
-    if (is_legal) lockstep::Leave();
-  } else if (is_legal) {
-    lockstep::Propose(move);
-  } else {
-    lockstep::Refuse(move);
-  }
+  if (move != kUnknown) return is_legal ? lockstep::Propose(move) : lockstep::Refuse(move);
+  if (!is_legal) return;
+  gf_warn(
+      "a game was not compared to its end, since a precondition, a hook or the mapping changes its "
+      "state");
+  lockstep::Leave();
 }
 
 void Choose(int64_t chosen) {
