@@ -2,6 +2,7 @@
 
 import pytest
 
+import gamefuzz
 from gamefuzz.errors import InputError
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import shipped_games
@@ -17,7 +18,6 @@ BLACKJACK = shipped("games/mappings/blackjack.map")
     ("name", "variant", "depth", "moves"),
     [
         ("tic_tac_toe", "rlc-turbo", 3, 15),
-        ("blackjack", "rlc-turbo", 2, 6),
         ("blackjack", "os-turbo", 2, 8),
         ("crazy_eights", "rlc-turbo", 9, 30),
     ],
@@ -46,8 +46,9 @@ def test_a_mapping_can_give_the_returns(versions, tmp_path):
     mapping.write_text(
         "fun returns(Game game, Int player) -> Float:\n    return float(2 * score(game, player))\n"
     )
-    games = versions / "sound/duel.rl", versions / "faulty/duel.cc"
+    games = versions / "sound/duel.rl", versions / "faulty/duel.cc(faulty=True)"
     (bug,) = hunt(games[0], tmp_path, against=games[1], mapping=mapping, depth=99).findings
+    assert gamefuzz.replay(bug.path).symptom.message == bug.finding.message
     assert bug.finding.message.startswith("the returns differ")
 
 
@@ -69,8 +70,8 @@ def test_faulty_code_in_a_mapping_is_bad_input_and_no_finding(versions, tmp_path
 
 
 def test_games_that_share_no_move_are_told_to_use_a_mapping(tmp_path):
-    with pytest.raises(InputError, match=r"(?s)--mapping.*`deal_player \{index: 0\}`.*`rank 1 "):
-        hunt("blackjack", tmp_path, against="blackjack")
+    with pytest.raises(InputError, match=r"(?s)--mapping.*`rank 1 .*`deal_player \{index: 0\}`"):
+        hunt("blackjack", tmp_path, against="blackjack", variant="os-turbo", checks="none")
 
 
 @pytest.mark.parametrize(

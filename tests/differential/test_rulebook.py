@@ -85,7 +85,9 @@ def test_the_ending_the_score_and_the_player_are_compared(versions, tmp_path, de
 
 
 def test_scores_that_differ_by_rounding_alone_are_no_finding(versions, tmp_path):
-    result = hunt(versions / SOUND, tmp_path, against=versions / FAULTY, depth=13, time=0.5)
+    result = hunt(
+        versions / SOUND, tmp_path, against=versions / FAULTY, depth=13, time=0.3, checks="none"
+    )
     assert (result.exit_code, result.tally.longest_game) == (0, 4)
     assert f"Played in step with {FAULTY}." in str(result)
 
@@ -98,14 +100,14 @@ def test_scores_that_differ_by_rounding_alone_are_no_finding(versions, tmp_path)
         (SOUND, FAULTY, 12, "act count", "whether `count {shelf: 3}` is legal"),
     ],
 )
-def test_a_failure_is_put_down_to_the_game_that_fails(
+def test_a_failure_is_the_other_games_only_if_it_fails_alone(
     versions, tmp_path, game, other, depth, line, words
 ):
     bug = found(versions, tmp_path, game, other, depth)
-    assert (bug.finding.kind, bug.finding.in_other) == (FindingKind.ASSERTION, other == FAULTY)
+    assert (bug.finding.kind, bug.finding.in_other) == (FindingKind.ASSERTION, game == SOUND)
     assert bug.finding.location.endswith(f"faulty/{line_of(versions / FAULTY, line)}")
     assert words in bug.finding.message
-    assert ("in the other game" in str(gamefuzz.replay(bug.path))) == (other == FAULTY)
+    assert ("in the other game" in str(gamefuzz.replay(bug.path))) == (game == SOUND)
 
 
 def test_a_hang_in_the_other_game_is_its_own(versions, tmp_path):

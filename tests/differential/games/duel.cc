@@ -1,12 +1,14 @@
 // A die is cast, both players bid at once, and the first then keeps or doubles; twice over.
-// Fault() is 0 here. A test makes a second version in which it is the depth, and which then differs
-// from this one in a single rule. Every name is the same in both, and visible to the linker.
+// With `faulty=True` the depth chooses one rule that is different.
 #include "gamefuzz.h"
 #include "open_spiel/simultaneous_move_game.h"
 
 namespace open_spiel::duel {
 
-[[gnu::noinline]] inline int Fault() { return 0; }
+// Two games in one target would share this, if their symbols were not kept apart.
+inline int fault;
+
+inline int Fault() { return fault; }
 
 const GameType kGameType{
     .short_name = "duel",
@@ -22,7 +24,7 @@ const GameType kGameType{
     .provides_information_state_tensor = false,
     .provides_observation_string = false,
     .provides_observation_tensor = false,
-    .parameter_specification = {},
+    .parameter_specification = {{"faulty", GameParameter(false)}},
 };
 
 class DuelState : public SimMoveState {
@@ -96,7 +98,9 @@ class DuelState : public SimMoveState {
 
 class DuelGame : public SimMoveGame {
  public:
-  explicit DuelGame(const GameParameters& parameters) : SimMoveGame(kGameType, parameters) {}
+  explicit DuelGame(const GameParameters& parameters) : SimMoveGame(kGameType, parameters) {
+    fault = ParameterValue<bool>("faulty") ? bug_depth() : 0;
+  }
 
   std::unique_ptr<State> NewInitialState() const override {
     return std::make_unique<DuelState>(shared_from_this());
