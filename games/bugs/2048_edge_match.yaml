@@ -1,7 +1,7 @@
 commit: c51f4d030d6faa0e107d130db8f284d5957900d4
 defect: >-
-  The search for two tiles to merge looked past the edge. It read outside the
-  board, and could keep a lost game going.
+  The search for two tiles to merge looked past the edge. It read outside the board, and could keep
+  a lost game going.
 game: 2048
 edits:
   - file: open_spiel/games/twenty_forty_eight/2048.cc

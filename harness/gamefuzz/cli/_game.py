@@ -9,7 +9,7 @@ GameArgument = Annotated[
     str,
     typer.Argument(
         metavar="GAME",
-        help="A shipped game's name, a .rl or .cc file, or 'openspiel:NAME(params)'.",
+        help="A shipped game's name, a .rl or .cc file, 'openspiel:NAME(params)' or bug:NAME.",
     ),
 ]
 EntryOption = Annotated[

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from gamefuzz.model.games import OpenSpielSource
+from gamefuzz.model.games import OpenSpielSource, Source
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,6 @@ class RealBug:
     edits: tuple[Edit, ...]
 
     @staticmethod
-    def unedited(source: OpenSpielSource) -> OpenSpielSource:
+    def unedited(source: Source) -> Source:
         """The same game with the same parameters, as it is released."""
-        return replace(source, bug=None)
+        return replace(source, bug=None) if isinstance(source, OpenSpielSource) else source

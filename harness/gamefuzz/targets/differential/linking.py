@@ -6,7 +6,7 @@ from pathlib import Path
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.errors import InputError
 from gamefuzz.model.against import Against
-from gamefuzz.model.games import OpenSpielSource, RuleBookSource, Source
+from gamefuzz.model.games import OpenSpielSource, RuleBookSource, Source, bug_file
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.differential import openspiel, rulebook
@@ -67,7 +67,9 @@ def labels(source: Source, other: Source) -> tuple[str, str]:
 def _names(source: Source) -> Iterator[str]:
     spec = source.spec or "" if isinstance(source, OpenSpielSource) else ""
     for folders in (0, 1, 2):
-        if source.path is None:
+        if bug := bug_file(source):
+            yield f"bug:{bug.stem}"
+        elif source.path is None:
             yield f"openspiel:{spec}"
         else:
             yield f"{Path(*source.path.absolute().parts[1:][-1 - folders :])}{spec}"

@@ -7,6 +7,7 @@ from gamefuzz.errors import InputError
 from gamefuzz.model.against import Against
 from gamefuzz.model.games import Framework, Game, Source, source_keys
 from gamefuzz.model.variants import Variant
+from gamefuzz.targets.linking import KINDS
 from gamefuzz.workflows.fuzzing.arguments import chosen_variant, resolve_game
 
 
@@ -21,14 +22,18 @@ def resolve_pair(
     """The game's name, variant and source, and what it is played against. This needs no compiler.
 
     `entry` and `include` go to each of the two games that takes them. Of a shipped game's twins,
-    the other game is the one in the same framework, unless that is the game itself.
+    the other game is the one in the same framework, unless that is the game itself. By default a
+    rule bug is played against its unedited game.
     """
     folders = tuple(include)
     if against is None:
         if mapping is not None:
             raise InputError("--mapping needs --against, which names the game that it maps to")
         named = resolve_game(game, entry=entry, include=folders)
-        return named.name, *chosen_variant(named, variant), None
+        finder, source = chosen_variant(named, variant)
+        bug = KINDS[source.framework].real_bug(source)
+        unedited = Against(bug.unedited(source)) if bug and bug.is_rule_bug else None
+        return named.name, finder, source, unedited
     try:
         other = resolve_game(against)
     except InputError as error:

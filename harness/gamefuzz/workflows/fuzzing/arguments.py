@@ -24,7 +24,7 @@ _Value = TypeVar("_Value")
 _SUFFIXES = {suffix: framework for framework, kind in KINDS.items() for suffix in kind.suffixes}
 _HAVE_OWN_GAMES = [framework for framework in Framework if "spec" in source_keys(framework)]
 _MOVE_SECONDS, _MEMORY_MB = 5.0, 2048
-_FORMS = "a game is a shipped name, a .rl or .cc file, or openspiel:NAME"
+_FORMS = "a game is a shipped name, a .rl or .cc file, openspiel:NAME or bug:NAME"
 
 
 def parsed(option: str, parse: Callable[..., _Value], value: object, *bounds: int) -> _Value:
