@@ -77,7 +77,7 @@ def test_an_impossible_row_is_refused(folder, change):
 
 @pytest.mark.parametrize(
     ("manifest", "cause"),
-    [('{"format": 2}', "upgrade gamefuzz"), ("{", "not JSON"), ('{"format": 1}', "damaged")],
+    [('{"format": 3}', "upgrade gamefuzz"), ("{", "not JSON"), ('{"format": 1}', "damaged")],
 )
 def test_an_unreadable_manifest_is_refused(folder, manifest, cause):
     (folder / "manifest.json").write_text(manifest)

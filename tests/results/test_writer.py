@@ -195,7 +195,7 @@ def test_superseding_every_row_takes_linear_work(started, out, monkeypatch):
     written = []
     encode = table.encode_table
     monkeypatch.setattr(
-        table, "encode_table", lambda rows: written.append(len(rows)) or encode(rows)
+        table, "encode_table", lambda rows, it: written.append(len(rows)) or encode(rows, it)
     )
     with open_results(out, started) as store:
         for outcome in (Outcome.ERROR, Outcome.SKIPPED):
@@ -306,7 +306,7 @@ def test_a_folder_of_other_files_is_left_alone(configure, out, name, fresh):
 
 
 def test_a_newer_folder_is_not_written_to(started, out):
-    (out / "manifest.json").write_text(json.dumps({"format": 2}))
+    (out / "manifest.json").write_text(json.dumps({"format": 3}))
     with pytest.raises(InputError, match="upgrade gamefuzz"), open_results(out, started):
         pass
 

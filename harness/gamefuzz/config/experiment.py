@@ -1,14 +1,18 @@
 """An experiment with every default filled in and every name resolved."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gamefuzz.engines import Search
-from gamefuzz.model.games import Game
+from gamefuzz.model.against import Against
+from gamefuzz.model.bugs import RealBug
+from gamefuzz.model.games import Game, Source, make_source, source_settings
+from gamefuzz.model.goals import Goal
 from gamefuzz.model.profiles import Differences, Profile, Switches, switched
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import EngineOptions, OptionValue, Variant, merged
+from gamefuzz.targets.linking import KINDS
 
 DEFAULT_CAP_SECONDS = 150.0
 DEFAULT_TRIALS = 10
@@ -63,6 +67,25 @@ class Cell:
     """The engine's options, and `max_len`, which is set under `libfuzzer` for every engine."""
     depths: tuple[int, ...]
     trials: int
+    bug: RealBug | None = field(default=None, compare=False)
+    """The real bug that is put back into the game. Its checks are among the variant's."""
+
+    @property
+    def source(self) -> Source:
+        source = self.game.source(self.variant.framework)
+        assert source is not None, "a cell's game has an implementation for its variant"
+        return source
+
+    @property
+    def unedited(self) -> Source:
+        """The game without its real bug."""
+        source = self.source
+        return make_source(source.framework, source.path, **source_settings(source))
+
+    @property
+    def against(self) -> Against | None:
+        """What its target plays in step, since nothing else shows a bug in the rules."""
+        return Against(self.unedited) if self.bug and self.bug.is_rule_bug else None
 
     def search(self, seed: int) -> Search:
         """What the engine is asked to do in the trial that has this seed."""
@@ -88,6 +111,7 @@ class Experiment:
     profile: Profile = Profile.AS_DESCRIBED
     switches: Switches = ()
     give_up_trials: int | None = None
+    goal: Goal = field(default_factory=Goal)
 
     @property
     def differences(self) -> Differences:
@@ -109,21 +133,26 @@ class Experiment:
         }
         return {**shared, **options.get(engine, {})}
 
+    def _cell(self, played: GameEntry, entry: VariantEntry, source: Source, engine: str) -> Cell:
+        variant, bug = self.variant_of(entry), KINDS[source.framework].real_bug(source)
+        return Cell(
+            game=played.game,
+            label=entry.label,
+            variant=replace(variant, checks=variant.checks | bug.checks) if bug else variant,
+            engine=engine,
+            settings=self._settings(entry, engine),
+            depths=played.depths,
+            trials=entry.trials or played.trials,
+            bug=bug,
+        )
+
     def cells(self) -> tuple[Cell, ...]:
         """Returns a cell for each engine and each game with each variant that fits it."""
         return tuple(
-            Cell(
-                game=played.game,
-                label=entry.label,
-                variant=self.variant_of(entry),
-                engine=engine,
-                settings=self._settings(entry, engine),
-                depths=played.depths,
-                trials=entry.trials or played.trials,
-            )
+            self._cell(played, entry, source, engine)
             for played in self.games
             for entry in self.variants
-            if played.game.source(entry.variant.framework) is not None
+            if (source := played.game.source(entry.variant.framework))
             for engine in self.engines
         )
 

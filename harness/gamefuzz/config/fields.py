@@ -1,6 +1,7 @@
 """The kinds of value in a config: how each is read from text, and its JSON Schema."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ from gamefuzz.config.values import (
     parse_weight,
 )
 from gamefuzz.errors import InputError
+from gamefuzz.model.goals import Bugs, Until
 from gamefuzz.model.profiles import Profile
 from gamefuzz.model.sanitizers import Sanitizer
 
@@ -63,6 +65,14 @@ def whole_schema(low: int, high: int) -> WithJsonSchema:
     return WithJsonSchema({"anyOf": [number, NUMBER_AS_TEXT]})
 
 
+def one_of(choices: type[StrEnum]) -> PlainValidator:
+    return scalar(lambda text: look_up("value", text, {it.value: it for it in choices}))
+
+
+def one_of_schema(choices: type[StrEnum]) -> WithJsonSchema:
+    return WithJsonSchema({"enum": [it.value for it in choices]})
+
+
 def as_list(value: object) -> object:
     """One item may stand without its brackets."""
     if value is None or value == []:
@@ -74,8 +84,6 @@ _TEXT = WithJsonSchema({"type": "string", "minLength": 1})
 _NAME = WithJsonSchema({"type": ["string", "number"], "pattern": r"^[^\s.+=@/-][^\s/]*$"})
 _QUANTITY = WithJsonSchema({"anyOf": [{"type": "number", "exclusiveMinimum": 0}, NUMBER_AS_TEXT]})
 _WEIGHT = WithJsonSchema({"anyOf": [{"type": "number", "minimum": 0}, NUMBER_AS_TEXT]})
-_SANITIZERS = WithJsonSchema({"enum": [sanitizer.value for sanitizer in Sanitizer]})
-_PROFILES = WithJsonSchema({"enum": [profile.value for profile in Profile]})
 
 Text = Annotated[str, scalar(str.strip), _TEXT]
 Name = Annotated[str, scalar(safe_name), _NAME]
@@ -89,8 +97,10 @@ Moves = Annotated[int, whole(1, 100_000), whole_schema(1, 100_000)]
 Weight = Annotated[float, scalar(parse_weight), _WEIGHT]
 VariantName = Annotated[str, scalar(lambda name: find_variant(name).name), _TEXT]
 EngineName = Annotated[str, scalar(lambda name: find_engine(name).name), _TEXT]
-SanitizerName = Annotated[Sanitizer, scalar(find_sanitizer), _SANITIZERS]
-ProfileName = Annotated[Profile, scalar(find_profile), _PROFILES]
+SanitizerName = Annotated[Sanitizer, scalar(find_sanitizer), one_of_schema(Sanitizer)]
+ProfileName = Annotated[Profile, scalar(find_profile), one_of_schema(Profile)]
+WhichBugs = Annotated[Bugs, one_of(Bugs), one_of_schema(Bugs)]
+UntilWhen = Annotated[Until, one_of(Until), one_of_schema(Until)]
 Switch = Annotated[bool, scalar(parse_switch), WithJsonSchema({"type": "boolean"})]
 
 

@@ -8,6 +8,7 @@ from gamefuzz import plugins
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
 from gamefuzz.config.names import fold
+from gamefuzz.model.goals import Bugs, Until
 from gamefuzz.model.profiles import Difference, Profile, Switches
 from gamefuzz.model.sanitizers import Sanitizer
 
@@ -81,7 +82,7 @@ _Texts = Annotated[
 
 
 class GameSection(Section):
-    """A shipped game, or with `rl` or `openspiel` a game of your own."""
+    """A shipped game, a real bug, or with `rl` or `openspiel` a game of your own."""
 
     depths: _Depths = ()
     """A depth, a range, or a list of these. Depth 1 unless set."""
@@ -97,6 +98,8 @@ class GameSection(Section):
     """A C++ file that registers an OpenSpiel game, relative to the config."""
     spec: Text | None = None
     """What `LoadGame` is given for that file, such as `nim(piles=3)`."""
+    bug: Text | None = None
+    """A real bug to put back into its game: a shipped one's name, or a YAML file."""
     template: Text | None = None
     """Strategy III's template, relative to the config."""
 
@@ -189,11 +192,19 @@ class Config(OptionsSection):
     sanitizer: fields.SanitizerName = Sanitizer.NONE
     """Applies to every variant."""
     checks: _Texts = ()
-    """Checks for every variant to run, by name or as `all`. One that fails is an `other_crash`."""
+    """Checks for every variant to run, by name or as `all`."""
+    bugs: fields.WhichBugs = Bugs.PLANTED
+    """Which failures count as found: only a planted bug, or any."""
+    until: fields.UntilWhen = Until.FIRST_BUG
+    """With `cap`, a trial goes on after a failure, and records each distinct bug."""
+    coverage: fields.Switch = False
+    """Whether to record how many of the game's own edges each trial covers over time."""
+    keep_corpus: fields.Switch = False
+    """Whether to store the inputs that each trial kept."""
     hang_limit: fields.Seconds = experiment.DEFAULT_HANG_LIMIT_SECONDS
-    """One input that runs longer ends its trial as `other_crash`."""
+    """One input that runs longer is a hang."""
     memory_limit: fields.Megabytes = experiment.DEFAULT_MEMORY_LIMIT_MB
-    """A target that grows larger ends its trial as `other_crash`: megabytes, or as in 2GB."""
+    """A target that grows larger is out of memory: megabytes, or as in 2GB."""
     give_up_after: Count | None = None
     """Skip a variant's deeper bugs after this many depths in a row with no find."""
     give_up_trials: Count | None = None

@@ -31,8 +31,10 @@ from gamefuzz.model.games import (
     published_games,
     source_keys,
 )
+from gamefuzz.model.goals import Goal
 from gamefuzz.model.profiles import Difference, switched
 from gamefuzz.targets.linking import KINDS
+from gamefuzz.targets.openspiel.bugs import bug_source, find_bug
 
 _RESERVED_NAME = "published"
 _TOO_MANY = f"the limit for one experiment is {MAX_TRIALS:,} trials"
@@ -56,6 +58,7 @@ def resolve(config: Config, document: Document) -> Experiment:
         strategies=_strategies(config.strategies, document),
         profile=config.profile,
         switches=switches_of(config.differences),
+        goal=Goal(config.bugs, config.until, config.coverage, config.keep_corpus),
     )
     for position, engine in enumerate(config.engines):
         if engine in config.engines[:position]:
@@ -123,6 +126,8 @@ def _game(
     name: str, section: GameSection, document: Document, stand_ins: Mapping[str, Game]
 ) -> Game:
     place = ("games", name)
+    if section.bug:
+        return _game_with_bug(name, section.bug, section, document)
     for framework in Framework:
         for key in source_keys(framework):
             if getattr(section, key) and not getattr(section, framework):
@@ -137,6 +142,21 @@ def _game(
     with at(document, *place):
         safe = safe_name(name)
     return Game.of(safe, [_source(framework, section, document, place) for framework in given])
+
+
+def _game_with_bug(name: str, text: str, section: GameSection, document: Document) -> Game:
+    """`spec` may give the bug's game other parameters."""
+    place = ("games", name)
+    for key in sorted(section.model_fields_set - {"bug", "spec", "trials", "depths"}):
+        raise document.error((*place, key), "does not apply beside `bug`, which names its game")
+    if any(written.to > 1 for written in section.depths):
+        raise document.error((*place, "depths"), "a real bug has no depth; remove this key")
+    with at(document, *place, "bug"):
+        is_file = text.lower().endswith((".yaml", ".yml"))
+        path = locate(text, document, "file", os.path.isfile) if is_file else find_bug(text)
+        source = bug_source(path)
+    with at(document, *place):
+        return Game.of(safe_name(name), [replace(source, spec=section.spec or source.spec)])
 
 
 def _source(framework: Framework, section: GameSection, document: Document, place: Place) -> Source:

@@ -43,6 +43,11 @@ def _conditions(config: StoredConfig) -> dict[str, object]:
         "sanitizer": config.sanitizer,
         "hang_limit": f"{config.hang_limit_seconds:.12g} s",
         "memory_limit": f"{config.memory_limit_mb} MB",
+        "bugs": config.bugs,
+        "until": config.until,
+        # Keeping inputs takes a trial a little time.
+        "coverage": str(config.coverage).lower(),
+        "keep_corpus": str(config.keep_corpus).lower(),
     }
 
 
@@ -59,7 +64,7 @@ def _source_changes(old: StoredSource, new: StoredSource, copies: str) -> Iterat
     files = {**old.files, **new.files}
     if edited := [name for name in files if old.files.get(name) != new.files.get(name)]:
         yield f"the source changed ({', '.join(edited)}); the old one is kept in {copies}"
-    shown = {"entry", "spec"} if edited else {"entry", "spec", "main"}
+    shown = {"entry", "spec", "bug"} if edited else {"entry", "spec", "bug", "main"}
     yield from _differences(old.model_dump(include=shown), new.model_dump(include=shown))
 
 

@@ -1,6 +1,7 @@
 """Describes manifest.json, which holds all that a rerun needs to know and no absolute path."""
 
 import hashlib
+import operator
 from datetime import datetime
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from pydantic import Field
 
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import Framework
+from gamefuzz.model.goals import Bugs, Goal, Until
 from gamefuzz.model.profiles import (
     Difference,
     Profile,
@@ -19,7 +21,8 @@ from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.storage.versioned import Stored, decode_model
 from gamefuzz.variants import VARIANTS
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format. An experiment is stored in the oldest one that can describe it."""
 MANIFEST = "manifest.json"
 
 
@@ -32,6 +35,8 @@ class StoredSource(Stored):
     """SHA-256 by relative path."""
     entry: str | None = None
     spec: str | None = None
+    bug: str | None = Field(default=None, exclude_if=operator.not_)
+    """The name of the real bug that is put back into the game. Its file is the only one."""
     dropped: bool = False
 
 
@@ -118,9 +123,28 @@ class StoredConfig(Stored):
     memory_limit_mb: int
     give_up_after: int | None = None
     give_up_trials: int | None = None
+    bugs: Bugs = Field(default=Bugs.PLANTED, exclude_if=lambda it: it is Bugs.PLANTED)
+    until: Until = Field(default=Until.FIRST_BUG, exclude_if=lambda it: it is Until.FIRST_BUG)
+    coverage: bool = Field(default=False, exclude_if=operator.not_)
+    keep_corpus: bool = Field(default=False, exclude_if=operator.not_)
     games: dict[str, StoredGame]
     variants: dict[str, StoredVariant]
     """By label, in the config's order."""
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.bugs, self.until, self.coverage, self.keep_corpus)
+
+    @property
+    def records_bugs(self) -> bool:
+        """Whether the experiment has a table of bugs."""
+        sources = (source for game in self.games.values() for source in game.sources.values())
+        return self.goal.tells_bugs_apart or any(source.bug for source in sources)
+
+    @property
+    def format(self) -> int:
+        """A release that reads only format 1 would take any find for that of a planted bug."""
+        return 2 if self.records_bugs or self.goal != Goal() else 1
 
     @property
     def packages(self) -> list[str]:
@@ -203,7 +227,7 @@ class Resumption(Stored):
 
 
 class Manifest(Stored):
-    format: int = FORMAT
+    format: int = 1
     gamefuzz: str
     """The version that started the experiment."""
     started: datetime

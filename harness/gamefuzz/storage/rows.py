@@ -1,5 +1,6 @@
 """The row that records one trial."""
 
+import operator
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Annotated, NamedTuple
@@ -9,6 +10,11 @@ from pydantic import Field
 # Checked when a row is read.
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 _Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_UNLESS_NONE = Field(exclude_if=lambda value: value is None)
+_UNLESS_EMPTY = Field(exclude_if=operator.not_)
+
+PLANTED = "planted"
+"""The name of a planted bug that has no id."""
 
 
 class Outcome(StrEnum):
@@ -32,6 +38,30 @@ class TrialKey(NamedTuple):
     engine: str
     depth: int
     trial: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """When a trial first saw one bug. A real bug that it only reached has no time of its own."""
+
+    bug: str
+    """The bug's name, which is the same under every variant."""
+    seconds: _Amount | None = None
+    execs: _Count | None = None
+    reached_seconds: _Amount | None = None
+    """When the edited code of a real bug first ran."""
+    reached_execs: _Count | None = None
+    finding: str | None = None
+    restarts: _Count = 0
+    """How often the target had been started again by then. A seed fixes only the first run."""
+
+
+class CoveragePoint(NamedTuple):
+    """How many of the game's own edges a trial had covered by some moment."""
+
+    seconds: _Amount
+    execs: _Count
+    edges: _Count
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +96,27 @@ class TrialRow:
     """A short message about that ending."""
     finding: str | None = None
     """The path of the finding's JSON file within the results folder."""
+    observed_seconds: Annotated[_Amount | None, _UNLESS_NONE] = None
+    """Under `until: cap`, how long the trial ran: the cap, unless something ended it early."""
+    observed_execs: Annotated[_Count | None, _UNLESS_NONE] = None
+    bugs: Annotated[tuple[Sighting, ...], _UNLESS_EMPTY] = ()
+    """In the order in which they were seen. Empty if the trial does not tell bugs apart."""
+    coverage: Annotated[tuple[CoveragePoint, ...], _UNLESS_EMPTY] = ()
+
+    @property
+    def sightings(self) -> tuple[Sighting, ...]:
+        """Its bugs, or for a trial that does not tell them apart the planted one that it found."""
+        if self.bugs or self.outcome is not Outcome.FOUND:
+            return self.bugs
+        return (Sighting(PLANTED, self.seconds, self.execs, finding=self.finding),)
 
     @property
     def key(self) -> TrialKey:
         return TrialKey(self.game, self.variant, self.engine, self.depth, self.trial)
 
 
-COLUMNS = tuple(column.name for column in fields(TrialRow))
+OBSERVED = ("observed_seconds", "observed_execs")
+COLUMNS = tuple(
+    column.name for column in fields(TrialRow) if column.name not in (*OBSERVED, "bugs", "coverage")
+)
+"""The columns that every table of trials has."""

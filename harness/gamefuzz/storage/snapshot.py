@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gamefuzz import plugins
 from gamefuzz.config.experiment import Experiment, VariantEntry
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
-from gamefuzz.model.games import Framework, Source, source_settings
+from gamefuzz.model.games import Framework, Source, bug_file, source_settings
 from gamefuzz.model.profiles import in_order
 from gamefuzz.model.variants import PART_ROLES, UserFiles
 from gamefuzz.storage.manifest import (
@@ -103,6 +103,7 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
         memory_limit_mb=experiment.memory_limit_mb,
         give_up_after=experiment.give_up_after,
         give_up_trials=experiment.give_up_trials,
+        **asdict(experiment.goal),
         games=games,
         variants=variants,
     )
@@ -111,9 +112,13 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
 
 def _describe(source: Source, files: Files) -> StoredSource:
     main = next(iter(files)) if source.path else None
-    settings = source_settings(source)
+    settings, bug = source_settings(source), bug_file(source)
     return StoredSource(
-        main=main, files=hashes(files), entry=settings.get("entry"), spec=settings.get("spec")
+        main=main,
+        files=hashes(files),
+        entry=settings.get("entry"),
+        spec=settings.get("spec"),
+        bug=bug.stem if bug else None,
     )
 
 

@@ -35,7 +35,7 @@ from gamefuzz.storage.snapshot import (
     keep_described,
     take_snapshot,
 )
-from gamefuzz.storage.table import Table
+from gamefuzz.storage.table import Table, layouts
 from gamefuzz.storage.versioned import encode_model
 from gamefuzz.targets.linking import Target, source_files
 
@@ -75,7 +75,7 @@ class ResultsWriter:
         """Where `fresh` put the old results."""
         self.rows = rows
         """The row that stands for each trial, those of earlier runs included."""
-        self._table = Table(folder, rows)
+        self._tables = [Table(folder, rows, layout) for layout in layouts(manifest.config)]
         self._measured = _measured(rows)
         self._lock = threading.RLock()
         machine = describe_machine()
@@ -171,7 +171,8 @@ class ResultsWriter:
             self.rows[row.key] = row
             if row.outcome.is_measured:
                 self._measured.add(row.key[:3])
-            self._table.add(row, supersedes=earlier is not None)
+            for table in self._tables:
+                table.add(row, supersedes=earlier is not None)
             return row
 
     def _note_this_run(self) -> None:
@@ -202,7 +203,8 @@ class ResultsWriter:
 
     def finish(self) -> None:
         with self._lock, _writing(self.folder):
-            self._table.finish()
+            for table in self._tables:
+                table.finish()
 
 
 def _now() -> datetime:
@@ -220,8 +222,10 @@ def _next_manifest(
         config = keep_described(config, old.config, rows.keys())
         if measured:
             targets = tuple(target for target in old.targets if target.key in measured)
-            return old.model_copy(update={"config": config, "targets": targets})
+            changed = {"format": config.format, "config": config, "targets": targets}
+            return old.model_copy(update=changed)
     return Manifest(
+        format=config.format,
         gamefuzz=version("gamefuzz"),
         started=_now(),
         config=config,

@@ -20,7 +20,7 @@ from gamefuzz.storage.journal import JOURNAL, encode_row, read_rows
 from gamefuzz.storage.manifest import MANIFEST, Manifest, load_manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.storage.snapshot import as_hashed, driver_folder, part_folder, source_folder
-from gamefuzz.storage.table import TABLE, encode_table
+from gamefuzz.storage.table import encode_table, layouts
 from gamefuzz.storage.versioned import encode_model
 from gamefuzz.workflows.bundles.layout import inside
 from gamefuzz.workflows.bundles.unpack import unpack
@@ -57,7 +57,8 @@ def export_results(folder: Path, out: Path) -> Manifest:
     rows = {key: _public_row(stored[key], scrub) for key in sorted(stored)}
     _write(out, MANIFEST, encode_model(_public_manifest(manifest, scrub)))
     _write(out, JOURNAL, b"".join(map(encode_row, rows.values())))
-    _write(out, TABLE, encode_table(rows))
+    for layout in layouts(manifest.config):
+        _write(out, layout.file, encode_table(rows, layout))
     for name, game in manifest.config.games.items():
         for framework, source in game.sources.items():
             _copy_checked(folder, out, source_folder(name, framework), source.files)
