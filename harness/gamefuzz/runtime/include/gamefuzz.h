@@ -1,4 +1,4 @@
-/* How a C++ benchmark game meets the harness. An RL game declares the same two as `ext fun`. */
+/* How a C++ benchmark game meets the harness. An RL game declares the same as `ext fun`. */
 #ifndef GAMEFUZZ_H_
 #define GAMEFUZZ_H_
 
@@ -11,11 +11,19 @@ extern "C" {
 /* The depth of this trial's bug: at least 1, and constant for the life of the process. */
 int64_t bug_depth(void);
 
-/* Ends the trial as `found`. No other way of crashing does. */
+/* Says that the game's planted bug has fired. */
 __attribute__((noreturn)) void planted_bug(void);
+
+/* The same for one of several planted bugs. C++ and RL write `planted_bug(id)`. */
+__attribute__((noreturn)) void gf_planted_bug(int64_t id);
+
+/* Called where the edited code of a real bug starts, so that a trial knows when it first ran. */
+void gf_bug_reached(void);
 
 #ifdef __cplusplus
 }
+
+__attribute__((noreturn)) inline void planted_bug(int64_t id) { gf_planted_bug(id); }
 
 namespace gamefuzz {
 /* Thrown by a game to refuse an action, before it changes its state. */

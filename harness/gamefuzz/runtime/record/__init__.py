@@ -10,11 +10,14 @@ from enum import IntEnum
 from pathlib import Path
 
 MOST_CHECKS = 64
+QUESTIONS, ANSWERS = "gamefuzz-questions", "gamefuzz-answers"
+"""The FIFOs in its working folder through which a target asks about a failure."""
 _COUNTS = (
     *("pid", "started_ns", "ended_ns", "execs", "moves", "unavailable_picks", "illegal_picks"),
     *("longest_game", "longest_game_bytes", "peak_rss_kb", "survived"),
+    *("reached_ns", "reached_execs"),
 )
-_FLAGS = ("in_input", "in_driver", "in_other")
+_FLAGS = ("in_input", "in_driver", "in_other", "has_reached")
 
 
 class _Warning(ctypes.Structure):
@@ -28,7 +31,7 @@ class _Warning(ctypes.Structure):
 
 class _Header(ctypes.Structure):
     _fields_ = (
-        *((name, ctypes.c_int64) for name in ("ending", *_COUNTS, *_FLAGS)),
+        *((name, ctypes.c_int64) for name in ("ending", "held", *_COUNTS, *_FLAGS)),
         *((name, ctypes.c_int64) for name in ("input_size", "has_state", "warning_count")),
         ("checks_run", ctypes.c_uint64),
         ("signature", ctypes.c_uint64),
@@ -63,6 +66,18 @@ class Ending(IntEnum):
     """Two implementations of the game disagreed."""
 
 
+class Answer(IntEnum):
+    """What a target is to do about the failure that it holds."""
+
+    STOP = 0
+    GO_ON = 1
+    """Leave this game, and ask again the next time."""
+    KNOWN = 2
+    """Leave this game, and every later one that fails with the same signature."""
+    KNOWN_UNLESS_REACHED = 3
+    """The same, but ask again about a game that has run the edited code of a real bug."""
+
+
 @dataclass(frozen=True)
 class TargetWarning:
     """Something that a driver noticed and that is no finding, with the shortest game to show it."""
@@ -77,10 +92,12 @@ class TargetWarning:
 @dataclass(frozen=True)
 class Record:
     ending: Ending
+    held: Ending
+    """The ending of a failure that waits for an answer. The other fields then describe it."""
     pid: int
     """The process that runs the inputs; 0 until it has started."""
     started_ns: int
-    """CLOCK_MONOTONIC at the first input; 0 before it."""
+    """CLOCK_MONOTONIC at the first input, plus the time that failures were held; 0 before it."""
     ended_ns: int
     """CLOCK_MONOTONIC at the ending; 0 without one."""
     execs: int
@@ -116,6 +133,11 @@ class Record:
     """What to add to `known_failures` for this binary to survive this failure; 0 if it cannot."""
     survived: int
     """The games that ended in a known failure. Each leaks what it had allocated."""
+    has_reached: bool
+    """Whether the edited code of a real bug has run."""
+    reached_ns: int
+    """How long after the first input it first did. Both are 0 if that was as the game loaded."""
+    reached_execs: int
 
 
 def create_record(path: Path, max_input_bytes: int) -> None:
@@ -130,10 +152,9 @@ def read_record(path: Path) -> Record:
     played = bytes(header.actions_played).rstrip(b"\0")
     return Record(
         ending=Ending(header.ending),
+        held=Ending(header.held),
         **{name: getattr(header, name) for name in _COUNTS},
-        in_input=bool(header.in_input),
-        in_driver=bool(header.in_driver),
-        in_other=bool(header.in_other),
+        **{name: bool(getattr(header, name)) for name in _FLAGS},
         message=header.message.decode(errors="replace"),
         actions_played=frozenset(index for index, seen in enumerate(played) if seen),
         input=data[_HEADER_BYTES : _HEADER_BYTES + header.input_size],
@@ -158,11 +179,13 @@ def target_environment(
     checks: Iterable[int] = (),
     wants_state: bool = False,
     known_failures: Iterable[int] | None = None,
+    asks: bool = False,
 ) -> dict[str, str]:
     """The whole environment of a target. Nothing is inherited, so nothing else can steer it.
 
     `checks` are the numbers of those to run. With `known_failures`, even none, a failure leaves its
-    signature in the record, and one whose signature is among them ends only its own game.
+    signature in the record, and one whose signature is among them ends only its own game. A target
+    that `asks` holds any other failure that it could survive, until it is given an `Answer`.
     """
     environment = {
         "GAMEFUZZ_RECORD": str(record),
@@ -177,7 +200,9 @@ def target_environment(
         environment["GAMEFUZZ_CHECKS"] = str(enabled)
     if wants_state:
         environment["GAMEFUZZ_WANTS_STATE"] = "1"
-    if known_failures is not None:
-        signatures = (f"{each:x}" for each in sorted(known_failures) if each)
+    if asks:
+        environment["GAMEFUZZ_TRIAGE"] = "1"
+    if asks or known_failures is not None:
+        signatures = (f"{each:x}" for each in sorted(known_failures or ()) if each)
         environment["GAMEFUZZ_KNOWN_FAILURES"] = " ".join(signatures)
     return environment

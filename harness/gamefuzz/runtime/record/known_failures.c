@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,18 +12,31 @@
 
 /* Enough to reach the game's own code through a library's ways of failing. */
 enum { SIGNATURE_FRAMES = 16 };
+/* Beyond so many, the harness is asked again each time. */
+enum { LEARNT_SLOTS = 4096 };
 
 static struct {
   const char *signatures;
   bool is_guarding;
   pthread_t player;
   sigjmp_buf after_game;
+  bool has_mask;
+  sigset_t mask; /* Saved once, since sigsetjmp would make a system call for every input. */
+  int learnt_count;
+  struct Learnt {
+    uint64_t signature;
+    bool even_if_reached;
+  } learnt[LEARNT_SLOTS];
 } known;
 
 void known_failures_open(const char *signatures) { known.signatures = signatures; }
 
 static bool play_guarded(void (*play)(void)) {
-  if (sigsetjmp(known.after_game, 1)) return known.is_guarding = false;
+  if (!known.has_mask) known.has_mask = !pthread_sigmask(SIG_SETMASK, NULL, &known.mask);
+  if (sigsetjmp(known.after_game, 0)) {
+    pthread_sigmask(SIG_SETMASK, &known.mask, NULL);
+    return known.is_guarding = false;
+  }
   known.player = pthread_self();
   known.is_guarding = true;
   play();
@@ -48,7 +62,10 @@ static uint64_t hash_origin(const char *message) {
   return hash;
 }
 
-static bool is_known(uint64_t signature) {
+bool known_failures_has(uint64_t signature, bool has_reached_bug) {
+  for (const struct Learnt *it = known.learnt; it < known.learnt + known.learnt_count; it++) {
+    if (it->signature == signature && (it->even_if_reached || !has_reached_bug)) return true;
+  }
   char *rest = (char *)known.signatures;
   for (uint64_t each; (each = strtoull(rest, &rest, 16));) {
     if (each == signature) return true;
@@ -56,12 +73,19 @@ static bool is_known(uint64_t signature) {
   return false;
 }
 
-uint64_t known_failures_meet(int ending, const char *message) {
+void known_failures_add(uint64_t signature, bool even_if_reached) {
+  if (known.learnt_count < LEARNT_SLOTS && !known_failures_has(signature, even_if_reached)) {
+    known.learnt[known.learnt_count++] = (struct Learnt){signature, even_if_reached};
+  }
+}
+
+void known_failures_leave(void) { siglongjmp(known.after_game, 1); }
+
+uint64_t known_failures_sign(int ending, const char *message, bool by_message) {
   if (!known.is_guarding || !pthread_equal(known.player, pthread_self())) return 0;
+  if (by_message) return hash_bytes((const uint8_t *)message, strlen(message)) | 1;
   uint64_t frames[SIGNATURE_FRAMES];
   size_t size = stack_capture(frames, SIGNATURE_FRAMES) * sizeof *frames;
   uint64_t calls = hash_bytes((const uint8_t *)frames, size);
-  uint64_t signature = random_mix(calls + hash_origin(message) + ending) | 1;
-  if (is_known(signature)) siglongjmp(known.after_game, 1);
-  return signature;
+  return random_mix(calls + hash_origin(message) + ending) | 1;
 }

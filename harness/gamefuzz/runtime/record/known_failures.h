@@ -12,8 +12,15 @@ void known_failures_open(const char *signatures);
 /* Calls `play`. False if that ended in a known failure, which leaks what the game had allocated. */
 bool known_failures_guard(void (*play)(void));
 
-/* Leaves the game if this failure is known. Otherwise returns its signature, which is a hash of
- * where it came from, or 0 if it could not be survived. */
-uint64_t known_failures_meet(int ending, const char *message);
+/* The signature of a failure, or 0 if it is not in a game that can be left. It stands for the call
+ * stack, unless the message alone says which failure this is. */
+uint64_t known_failures_sign(int ending, const char *message, bool by_message);
+
+/* A failure may be known only for games that have not reached the edited code of a real bug. */
+bool known_failures_has(uint64_t signature, bool has_reached_bug);
+void known_failures_add(uint64_t signature, bool even_if_reached);
+
+/* Leaves the game whose failure has a signature. */
+__attribute__((noreturn)) void known_failures_leave(void);
 
 #endif

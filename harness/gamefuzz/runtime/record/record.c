@@ -20,6 +20,7 @@
 #include "known_failures.h"
 #include "stack.h"
 #include "transcript.h"
+#include "triage.h"
 
 enum { NS_PER_SECOND = 1000000000, CRASH_STATUS = 77, SETUP_STATUS = 78 };
 
@@ -31,7 +32,9 @@ struct Record *gf_record = &unshared;
 struct Settings record_settings;
 static size_t input_room;
 static int64_t cap_ns;
+static timer_t cap_timer;
 static bool armed, detached;
+static bool reached_at_start, reached_in_game;
 
 static int64_t setting(const char *name, int64_t otherwise) {
   const char *text = getenv(name);
@@ -73,6 +76,58 @@ static bool can_be_survived(enum Ending ending) {
          ending != ENDING_EXIT;
 }
 
+static void note_reached(void) {
+  gf_record->reached_ns = armed ? now_ns() - gf_record->started_ns : 0;
+  gf_record->reached_execs = gf_record->execs;
+  gf_record->has_reached = 1;
+}
+
+void gf_bug_reached(void) {
+  reached_in_game = true;
+  if (!armed) reached_at_start = true; /* The record may not be open yet. */
+  if (!gf_record->has_reached) note_reached();
+}
+
+/* A deadline of 0 stops the timer. */
+static int set_cap_timer(int64_t deadline) {
+  struct itimerspec when = {.it_value = {deadline / NS_PER_SECOND, deadline % NS_PER_SECOND}};
+  return cap_ns ? timer_settime(cap_timer, TIMER_ABSTIME, &when, NULL) : 0;
+}
+
+static bool is_late(int64_t now) {
+  return cap_ns && gf_record->started_ns && now - gf_record->started_ns > cap_ns;
+}
+
+/* The clock stands while the harness judges a failure: its start moves on by as long as that took.
+ * Nothing here allocates, so the wait cannot change the course of a trial. */
+static enum Answer hold(enum Ending ending, const char *message, uint64_t signature) {
+  set_cap_timer(0);
+  int64_t since = now_ns();
+  if (is_late(since)) return ANSWER_STOP;
+  record_copy_text(gf_record->message, MESSAGE_BYTES, message);
+  gf_record->signature = signature;
+  gf_record->ended_ns = since;
+  __atomic_store_n(&gf_record->held, ending, __ATOMIC_RELEASE);
+  enum Answer answer = triage_ask();
+  gf_record->message[0] = gf_record->signature = gf_record->ended_ns = 0;
+  gf_record->started_ns += now_ns() - since;
+  __atomic_store_n(&gf_record->held, ENDING_NONE, __ATOMIC_RELEASE);
+  set_cap_timer(gf_record->started_ns + cap_ns);
+  return answer;
+}
+
+/* Leaves the game if the failure is known, or the harness says so. Otherwise gives its signature.
+ */
+static uint64_t try_to_survive(enum Ending ending, const char *message) {
+  uint64_t signature = known_failures_sign(ending, message, ending == ENDING_PLANTED_BUG);
+  if (!signature) return 0;
+  if (known_failures_has(signature, reached_at_start || reached_in_game)) known_failures_leave();
+  enum Answer answer = triage_is_open() ? hold(ending, message, signature) : ANSWER_STOP;
+  if (answer == ANSWER_STOP) return signature;
+  if (answer != ANSWER_GO_ON) known_failures_add(signature, answer == ANSWER_KNOWN);
+  known_failures_leave();
+}
+
 void record_end(enum Ending ending, const char *message) {
   if (detached) _exit(CRASH_STATUS);
   if (gf_record == &unshared) {
@@ -83,15 +138,14 @@ void record_end(enum Ending ending, const char *message) {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, NULL);
-  uint64_t signature = can_be_survived(ending) ? known_failures_meet(ending, message) : 0;
+  uint64_t signature = can_be_survived(ending) ? try_to_survive(ending, message) : 0;
   /* The engine has a second thread, which the cap's signal may reach at the same moment. */
   static atomic_flag claimed = ATOMIC_FLAG_INIT;
   while (atomic_flag_test_and_set(&claimed)) pause();
 
   if (gf_record->ending == ENDING_NONE) {
     int64_t now = now_ns();
-    bool late = cap_ns && gf_record->started_ns && now - gf_record->started_ns > cap_ns;
-    if (late) ending = ENDING_CAP;
+    if (is_late(now)) ending = ENDING_CAP;
     if (ending != ENDING_CAP) record_copy_text(gf_record->message, MESSAGE_BYTES, message);
     if (gf_tracing()) stack_capture(gf_record->stack, STACK_SLOTS);
     gf_record->signature = signature;
@@ -104,6 +158,12 @@ void record_end(enum Ending ending, const char *message) {
 }
 
 void planted_bug(void) { record_end(ENDING_PLANTED_BUG, "the planted bug fired"); }
+void gf_planted_bug(int64_t id) {
+  char message[64];
+  snprintf(message, sizeof message, "the planted bug %lld fired", (long long)id);
+  record_end(ENDING_PLANTED_BUG, message);
+}
+
 void gf_failed_assertion(const char *message) { record_end(ENDING_ASSERTION, message); }
 void gf_broken_invariant(const char *message) { record_end(ENDING_INVARIANT, message); }
 void gf_dead_end(const char *message) { record_end(ENDING_DEAD_END, message); }
@@ -176,17 +236,15 @@ static void catch_crashes(void) {
 static void start_cap_timer(void) {
   sigaction(SIGRTMIN, &(struct sigaction){.sa_handler = on_cap, .sa_flags = SA_ONSTACK}, NULL);
   struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN};
-  int64_t deadline = gf_record->started_ns + cap_ns;
-  struct itimerspec when = {.it_value = {deadline / NS_PER_SECOND, deadline % NS_PER_SECOND}};
-  timer_t timer;
-  if (timer_create(CLOCK_MONOTONIC, &event, &timer) ||
-      timer_settime(timer, TIMER_ABSTIME, &when, NULL)) {
+  if (timer_create(CLOCK_MONOTONIC, &event, &cap_timer) ||
+      set_cap_timer(gf_record->started_ns + cap_ns)) {
     setup_failed("gamefuzz: cannot set the cap's timer");
   }
 }
 
 /* Runs at each process's first input, which is after the engine has set its own handlers. */
 static void arm(void) {
+  if (reached_at_start && !gf_record->has_reached) note_reached();
   armed = true;
   if (gf_record == &unshared) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -216,6 +274,7 @@ void record_open(void) {
   input_room = status.st_size - sizeof(struct Record);
   cap_ns = setting("GAMEFUZZ_CAP_NS", 0);
   known_failures_open(getenv("GAMEFUZZ_KNOWN_FAILURES"));
+  if (setting("GAMEFUZZ_TRIAGE", 0) && !triage_open()) setup_failed("gamefuzz: cannot open a FIFO");
   pthread_atfork(NULL, NULL, disarm); /* A child inherits no timer. */
 }
 
@@ -238,6 +297,7 @@ void record_input_starts(const uint8_t *data, size_t size) {
   }
   gf_record->execs++;
   gf_record->in_other = 0;
+  reached_in_game = false;
   __atomic_store_n(&gf_record->in_input, 1, __ATOMIC_RELEASE);
 }
 

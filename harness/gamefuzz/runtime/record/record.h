@@ -33,6 +33,7 @@ struct Warning {
 
 struct Record {
   int64_t ending;
+  int64_t held; /* The ending of a failure that waits for the harness, while the clock stands. */
   int64_t pid;
   int64_t started_ns;
   int64_t ended_ns;
@@ -44,9 +45,12 @@ struct Record {
   int64_t longest_game_bytes;
   int64_t peak_rss_kb;
   int64_t survived;
+  int64_t reached_ns; /* Since the first input. */
+  int64_t reached_execs;
   int64_t in_input;
   int64_t in_driver;
   int64_t in_other;
+  int64_t has_reached;
   int64_t input_size;
   int64_t has_state;
   int64_t warning_count;
@@ -82,8 +86,8 @@ void record_input_ends(void);
 /* Fills a text field of the record with as much of the text as fits. */
 void record_copy_text(char *field, size_t room, const char *text);
 
-/* Stores the ending, unless there is one already, and leaves the process. A known failure
- * leaves only the game. */
+/* Stores the ending, unless there is one already, and leaves the process. A known failure,
+ * or one that the harness lets pass, leaves only the game. */
 __attribute__((noreturn)) void record_end(enum Ending ending, const char *message);
 
 #endif

@@ -261,6 +261,7 @@ void rl_gf_cannot_start_() {
 
 void rl_bug_depth__r_int64_t(int64_t* depth) { *depth = bug_depth(); }
 void rl_planted_bug_() { planted_bug(); }
+void rl_planted_bug__int64_t(const int64_t* id) { planted_bug(*id); }
 
 // A side is silent, or a finding's output would hold each line three times.
 void rl_print_string__String(void*) {}

@@ -43,6 +43,7 @@ void rl_gf_cannot_start_(void) {
 
 void rl_bug_depth__r_int64_t(int64_t *depth) { *depth = bug_depth(); }
 void rl_planted_bug_(void) { planted_bug(); }
+void rl_planted_bug__int64_t(const int64_t *id) { gf_planted_bug(*id); }
 
 static void add_to_line(const char *separator, int64_t value) {
   enum { LONGEST_VALUE = 32 };

@@ -38,6 +38,7 @@ void moves_play(void) {
 
 void gf_rulebook_abort(const char *message) { stop_game(STOP_ASSERTION, message); }
 void rl_planted_bug_(void) { stop_game(STOP_PLANTED_BUG, "the planted bug fired"); }
+void rl_planted_bug__int64_t(__attribute__((unused)) const int64_t *id) { rl_planted_bug_(); }
 void rl_bug_depth__r_int64_t(int64_t *depth) { *depth = depth_of_bug; }
 
 void rl_gf_cannot_start_(void) { stop_game(STOP_REFUSED, ""); }
