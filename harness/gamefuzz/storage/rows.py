@@ -52,8 +52,6 @@ class Sighting:
     """When the edited code of a real bug first ran."""
     reached_execs: _Count | None = None
     finding: str | None = None
-    restarts: _Count = 0
-    """How often the target had been started again by then. A seed fixes only the first run."""
 
 
 class CoveragePoint(NamedTuple):
@@ -99,6 +97,8 @@ class TrialRow:
     observed_seconds: Annotated[_Amount | None, _UNLESS_NONE] = None
     """Under `until: cap`, how long the trial ran: the cap, unless something ended it early."""
     observed_execs: Annotated[_Count | None, _UNLESS_NONE] = None
+    repeatable_execs: Annotated[_Count | None, _UNLESS_NONE] = None
+    """If the target had to be started again, the execs that the seed is known to repeat."""
     bugs: Annotated[tuple[Sighting, ...], _UNLESS_EMPTY] = ()
     """In the order in which they were seen. Empty if the trial does not tell bugs apart."""
     coverage: Annotated[tuple[CoveragePoint, ...], _UNLESS_EMPTY] = ()
@@ -116,7 +116,6 @@ class TrialRow:
 
 
 OBSERVED = ("observed_seconds", "observed_execs")
-COLUMNS = tuple(
-    column.name for column in fields(TrialRow) if column.name not in (*OBSERVED, "bugs", "coverage")
-)
+_FURTHER = (*OBSERVED, "repeatable_execs", "bugs", "coverage")
+COLUMNS = tuple(column.name for column in fields(TrialRow) if column.name not in _FURTHER)
 """The columns that every table of trials has."""

@@ -40,8 +40,8 @@ TRIALS = _trials(COLUMNS)
 TRIALS_TO_CAP = _trials((*COLUMNS, *OBSERVED))
 BUGS = Layout(
     "bugs.csv",
-    (*TrialKey._fields, *(it.name for it in fields(Sighting) if it.name != "restarts")),
-    lambda row: [(*row.key, *astuple(bug)[:-1]) for bug in row.sightings],
+    (*TrialKey._fields, *(it.name for it in fields(Sighting))),
+    lambda row: [(*row.key, *astuple(bug)) for bug in row.sightings],
 )
 COVERAGE = Layout(
     "coverage.csv",

@@ -15,7 +15,7 @@ QUESTIONS, ANSWERS = "gamefuzz-questions", "gamefuzz-answers"
 _COUNTS = (
     *("pid", "started_ns", "ended_ns", "execs", "moves", "unavailable_picks", "illegal_picks"),
     *("longest_game", "longest_game_bytes", "peak_rss_kb", "survived"),
-    *("reached_ns", "reached_execs"),
+    *("reached_ns", "reached_execs", "moves_before_input"),
 )
 _FLAGS = ("in_input", "in_driver", "in_other", "has_reached")
 
@@ -138,6 +138,8 @@ class Record:
     reached_ns: int
     """How long after the first input it first did. Both are 0 if that was as the game loaded."""
     reached_execs: int
+    moves_before_input: int
+    """The moves of all inputs but the last."""
 
 
 def create_record(path: Path, max_input_bytes: int) -> None:

@@ -170,9 +170,14 @@ void gf_dead_end(const char *message) { record_end(ENDING_DEAD_END, message); }
 void gf_diverged(const char *message) { record_end(ENDING_DIVERGENCE, message); }
 void gf_refuse(const char *message) { record_end(ENDING_REFUSED, message); }
 
-static void on_cap(int number) {
-  (void)number;
-  record_end(ENDING_CAP, "");
+/* The start of the clock may have moved on since the timer was set. */
+static void on_cap(int number, siginfo_t *info, void *context) {
+  (void)number, (void)context;
+  if (info->si_code != SI_TIMER) record_end(ENDING_CAP, "");
+  if (gf_record->held) return;
+  int64_t deadline = gf_record->started_ns + cap_ns;
+  if (now_ns() >= deadline) record_end(ENDING_CAP, "");
+  set_cap_timer(deadline);
 }
 
 static const struct {
@@ -234,7 +239,8 @@ static void catch_crashes(void) {
 
 /* libFuzzer's own time limit has a resolution of one second, and it keeps SIGALRM for itself. */
 static void start_cap_timer(void) {
-  sigaction(SIGRTMIN, &(struct sigaction){.sa_handler = on_cap, .sa_flags = SA_ONSTACK}, NULL);
+  int flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  sigaction(SIGRTMIN, &(struct sigaction){.sa_sigaction = on_cap, .sa_flags = flags}, NULL);
   struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN};
   if (timer_create(CLOCK_MONOTONIC, &event, &cap_timer) ||
       set_cap_timer(gf_record->started_ns + cap_ns)) {
@@ -296,6 +302,7 @@ void record_input_starts(const uint8_t *data, size_t size) {
     gf_record->input_size = size;
   }
   gf_record->execs++;
+  gf_record->moves_before_input = gf_record->moves;
   gf_record->in_other = 0;
   reached_in_game = false;
   __atomic_store_n(&gf_record->in_input, 1, __ATOMIC_RELEASE);

@@ -47,6 +47,7 @@ struct Record {
   int64_t survived;
   int64_t reached_ns; /* Since the first input. */
   int64_t reached_execs;
+  int64_t moves_before_input;
   int64_t in_input;
   int64_t in_driver;
   int64_t in_other;
