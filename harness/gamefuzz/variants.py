@@ -94,8 +94,10 @@ _OTHER_VARIANTS = (
         "rlc-random",
         summary="legal moves at random, with no feedback",
         colour="#888888",
+        revision=3,
         decoder=MoveDecoder(finish=True, blind=True),
         mutator=Mutator.SEED,
+        feedback=Feedback.NONE,
         options=_NO_RAMP,
     ),
     _rl(
@@ -116,6 +118,7 @@ _OTHER_VARIANTS = (
         colour="#DDCC77",
         decoder=MoveDecoder(finish=True, blind=True),
         mutator=Mutator.SEED,
+        feedback=Feedback.NONE,
         options=_NO_RAMP,
         switchable=_ANY_OS,
     ),

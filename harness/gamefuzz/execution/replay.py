@@ -13,7 +13,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Record, target_environment
 from gamefuzz.targets.program import Notation
 
-_ENDLESS_SECONDS = 1e8
+ENDLESS_SECONDS = 1e8
 """A target can be asked to stop and write its moves down only if it has a cap."""
 
 
@@ -64,7 +64,7 @@ def _replay(
 ) -> Replay:
     """`limits` take the place of `time_limit`. The settings are those of `target_environment`."""
     limits = limits or Limits(time_limit)
-    cap = limits.cap_seconds or _ENDLESS_SECONDS
+    cap = limits.cap_seconds or ENDLESS_SECONDS
     variables = {**target_environment(RECORD, cap_seconds=cap, **settings), **(environment or {})}
     with prepared_folder(binary, len(content) if variable == "GAMEFUZZ_INPUT" else 0) as folder:
         (folder / variable).write_bytes(content)

@@ -9,14 +9,15 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
 from gamefuzz import plugins
 from gamefuzz.engines import Launch, Search
 from gamefuzz.execution.cores import giving_way, on_own_core
+from gamefuzz.execution.kept import KEPT, KeptInput, read_kept
 from gamefuzz.execution.process import Process, kill_group, read_vitals
 from gamefuzz.files import scratch_folder
 from gamefuzz.model.limits import Limits
@@ -36,6 +37,9 @@ _IDLE_SHARE = 0.8
 # so a real one could make the same seed take another course on another host.
 BINARY = "./gamefuzz-target"
 RECORD = Path("gamefuzz-record")
+FIRST_GAME = "GAMEFUZZ_FIRST_GAME"
+_GAMES_A_SEED = 2**32
+_NUMBERED_INPUT_BYTES = 12
 _NOT_RUNNABLE = (errno.ENOENT, errno.ENOEXEC, errno.EACCES, errno.ELIBBAD)
 
 
@@ -54,6 +58,9 @@ class Job:
     """The signatures of failures that end only their own game. None asks for no signature."""
     environment: Mapping[str, str] = field(default_factory=dict)
     """Further variables for the game's driver."""
+    keeps_inputs: bool = False
+    plays_alone: bool = False
+    """For random play: the target numbers its own games from the seed, and ignores its engine."""
 
 
 class Intervention(Enum):
@@ -87,6 +94,8 @@ class Observation:
     stuck_seconds: float = 0.0
     """For how long the last input was seen to make no pick and no move."""
     has_fixed_addresses: bool = True
+    kept: tuple[KeptInput, ...] = ()
+    """If the job keeps inputs. The one that the target died in is last."""
 
 
 Tick = Callable[[Record, str], None]
@@ -96,7 +105,8 @@ def supervise(
     job: Job, *, cancelled: Callable[[], bool] = lambda: False, on_tick: Tick | None = None
 ) -> Observation:
     """Runs a target under its engine, on a core of its own."""
-    with prepared_folder(job.binary, job.search.max_len) as folder, on_own_core():
+    room = max(job.search.max_len, _NUMBERED_INPUT_BYTES * job.plays_alone)
+    with prepared_folder(job.binary, room) as folder, on_own_core():
         job.search.write_files(folder)
         launch = plugins.engines().parts[job.engine].launch(BINARY, job.search, folder)
         environment = target_environment(
@@ -106,8 +116,16 @@ def supervise(
             checks=job.checks,
             known_failures=job.known_failures,
         )
+        if job.plays_alone:
+            environment[FIRST_GAME] = str(job.search.seed * _GAMES_A_SEED)
         launch = Launch(launch.command, {**environment, **job.environment, **launch.environment})
-        return run_target(folder, launch, job.limits, cancelled, on_tick)
+        with (folder / KEPT).open("w+b") if job.keeps_inputs else nullcontext() as log:
+            seen = run_target(folder, launch, job.limits, cancelled, on_tick)
+            if log is None:
+                return seen
+            is_cut = seen.intervention is Intervention.CAP
+            kept = read_kept(log.read(), seen.record, seen.gone_ns, is_cut=is_cut)
+            return replace(seen, kept=tuple(kept))
 
 
 @contextmanager

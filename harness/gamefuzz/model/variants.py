@@ -74,6 +74,8 @@ class Mutator(StrEnum):
 class Feedback(StrEnum):
     """What counts as new coverage."""
 
+    NONE = "none"
+    """For random play, whose game is then compiled without counters or compare tracing."""
     EDGES = "edges"
     STATE = "state"
     """Edges, and new values in the game's frame."""
@@ -135,6 +137,21 @@ class Variant:
     def outlasts_input(self) -> bool:
         """Whether a game goes on when its input runs out, so that `max_len` does not limit it."""
         return isinstance(self.decoder, MoveDecoder) and self.decoder.finish
+
+    @property
+    def plays_alone(self) -> bool:
+        """Whether it is random play, with no part of a user's. In a trial it needs no engine."""
+        is_blind = isinstance(self.decoder, MoveDecoder) and self.decoder.blind
+        return is_blind and self.mutator is Mutator.SEED and self.corpus is None
+
+    @property
+    def is_instrumented(self) -> bool:
+        """A part of a user's gets edges, even in a variant that reads none by itself."""
+        return self.feedback is not Feedback.NONE or not self.plays_alone
+
+    def instrumented(self) -> "Variant":
+        """This variant with edges, for whoever needs a corpus. An input plays the same game."""
+        return self if self.is_instrumented else replace(self, feedback=Feedback.EDGES)
 
     def with_differences(self, differences: Differences) -> "Variant":
         """This variant with those of the differences that apply to it."""

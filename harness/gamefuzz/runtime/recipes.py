@@ -12,7 +12,7 @@ _FOLDER = Path(__file__).parent
 _COMPILE = (CC, "-std=c17", "-D_GNU_SOURCE", OPTIMISATION, *WARNINGS)
 _COMMON = (
     *("attempt.c", "entry.c", "record.c", "enumeration.c", "transcript.c"),
-    *("checks.c", "known_failures.c", "stack.c", "triage.c"),
+    *("checks.c", "known_failures.c", "stack.c", "triage.c", "kept.c"),
 )
 _DIFFERENCES = (
     Difference.END_AT_ILLEGAL,
@@ -56,6 +56,8 @@ def _defines(variant: Variant) -> Iterator[str]:
         "FINISH": decoder.finish,
         "SWARM": decoder.swarm,
         "BLIND": decoder.blind,
+        "ALONE": variant.plays_alone,
+        "INSTRUMENTED": variant.is_instrumented,
         "OWN_DECODER": isinstance(variant.decoder, UserFiles),
         "MOVES": variant.mutator is Mutator.MOVES,
         "EXACT": variant.bounds is Bounds.EXACT,

@@ -80,6 +80,10 @@ class TargetKind(ABC, Generic[_Source]):
     ) -> CountingProgram:
         """The same as `program`, with a counter on each line of the game's own rules."""
 
+    @abstractmethod
+    def edge_program(self, cache: BuildCache, source: _Source) -> Program:
+        """The game with its plain player, built to note the edges of its own functions."""
+
     def runtime_files(self, variant: Variant) -> Mapping[str, bytes]:
         """The C files, by name, that its drivers need in the runtime."""
         return {}

@@ -292,6 +292,8 @@ void record_detach(void) {
   detached = true;
 }
 
+int64_t record_clock_ns(void) { return now_ns() - gf_record->started_ns; }
+
 void record_input_starts(const uint8_t *data, size_t size) {
   /* An engine that forks would start another child, and change the counts after the ending. */
   if (gf_record->ending != ENDING_NONE) _exit(EXIT_SUCCESS);

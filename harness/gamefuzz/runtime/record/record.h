@@ -81,6 +81,9 @@ void record_open(void);
  * any ending only makes it exit with a status other than 0. */
 void record_detach(void);
 
+/* The time on the trial's clock. */
+int64_t record_clock_ns(void);
+
 void record_input_starts(const uint8_t *data, size_t size);
 void record_input_ends(void);
 

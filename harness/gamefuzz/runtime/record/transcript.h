@@ -3,7 +3,7 @@
  * A transcript has "?" and the move for each attempt that reaches the game, then "+" if it was
  * played or "~" if not. "<" takes back the last "+", for a move that the game then refused. "-"
  * stands for a line of the script that was not legal, "!" for a move that the driver was still
- * choosing at the ending, and "." ends a transcript that is whole.
+ * choosing at the ending, "=" starts each game of a batch, and "." ends a transcript that is whole.
  */
 #ifndef GAMEFUZZ_TRANSCRIPT_H_
 #define GAMEFUZZ_TRANSCRIPT_H_

@@ -23,7 +23,8 @@ FLAGS = (
 LINK_FLAGS = ("-Wl,--gc-sections",)
 # Line tables let a sanitizer's report name the game's source line. GNU addr2line 2.40 loses
 # the inlined frames of DWARF 5.
-INSTRUMENTED = (COVERAGE, "-gdwarf-4", "-gline-tables-only")
+LINE_TABLES = ("-gdwarf-4", "-gline-tables-only")
+INSTRUMENTED = (COVERAGE, *LINE_TABLES)
 BOUNDS_CHECKED = (
     "-D_GLIBCXX_ASSERTIONS",
     *("-fsanitize=array-bounds", "-fno-sanitize-recover=array-bounds"),

@@ -10,6 +10,7 @@ from gamefuzz.model.variants import Variant
 from gamefuzz.targets.kind import TargetKind
 from gamefuzz.targets.openspiel import bugs, parameters, specs
 from gamefuzz.targets.openspiel.checks import CHECKS, RELEASED_CHECKS, offered_checks
+from gamefuzz.targets.openspiel.edges import edge_program
 from gamefuzz.targets.openspiel.lines import counting_program
 from gamefuzz.targets.openspiel.outline import UNIT_SUFFIXES
 from gamefuzz.targets.openspiel.own import read_own_game
@@ -33,6 +34,7 @@ class OpenSpiel(TargetKind[OpenSpielSource]):
     environment = staticmethod(parameters.environment)
     simpler = staticmethod(parameters.simpler)
     counting_program = staticmethod(counting_program)
+    edge_program = staticmethod(edge_program)
 
     def stock_source(self, text: str) -> OpenSpielSource | None:
         return OpenSpielSource(spec=text) if _STOCK_GAME.fullmatch(text) else None

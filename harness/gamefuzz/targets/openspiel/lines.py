@@ -58,13 +58,18 @@ def counting_program(
     return CountingProgram(replace(built, objects=objects), tuple(counters), paths)
 
 
+def unoptimised_ir(cache: BuildCache, unit: Recipe) -> bytes:
+    """The LLVM IR of a unit as the front end leaves it, with lines and with no instrumentation."""
+    to_ir = (*unit.commands[0], *_UNOPTIMISED_IR)
+    return (cache.make(replace(unit, commands=(to_ir,))) / unit.outputs[0]).read_bytes()
+
+
 def _counting_object(
     cache: BuildCache, unit: Recipe, path_of: Callable[[str], Path | None], counters: list[_Line]
 ) -> Recipe:
     """The unit's object with a counter for each line of each block. The counters join the list."""
     (output,) = unit.outputs
-    to_ir = (*unit.commands[0], *_UNOPTIMISED_IR)
-    ir = (cache.make(replace(unit, commands=(to_ir,))) / output).read_bytes()
+    ir = unoptimised_ir(cache, unit)
     lines = dict(_counted_lines(ir, unit, path_of))
     in_block: set[_Line] = set()
 
@@ -101,7 +106,10 @@ def _counted_lines(
 
 
 def _file_name(quoted: bytes, unit: Recipe) -> str:
-    """The name by which the game knows a file. A recipe keeps a user's files in one folder."""
     raw = re.sub(rb"\\([0-9A-F]{2})", lambda digits: bytes.fromhex(digits[1].decode()), quoted)
-    name = posixpath.normpath(raw.decode(errors="surrogateescape"))
+    return known_as(posixpath.normpath(raw.decode(errors="surrogateescape")), unit)
+
+
+def known_as(name: str, unit: Recipe) -> str:
+    """The name by which the game knows a file. A recipe keeps a user's files in one folder."""
     return name.partition("/")[2] if name in unit.files else name

@@ -53,10 +53,15 @@ def program(
     strict = (*plain, *core.BOUNDS_CHECKED) if has_bounds else plain
     units = [unit for unit in needs.units if unit not in core.CORE_UNITS]
     edited = _edited_files(source, units)
+    feedback = _feedback_flags(variant)
     # The linker keeps the first copy of an inline function, so instrumented objects come first.
     objects = (
-        *((_own_object(own, unit, needs, strict) for unit in own.units) if own else ()),
-        *(_stock_object(unit, needs, strict, edited) for unit in units if _is_game_code(unit)),
+        *((_own_object(own, unit, needs, strict, feedback) for unit in own.units) if own else ()),
+        *(
+            _stock_object(unit, needs, strict, edited, feedback)
+            for unit in units
+            if _is_game_code(unit)
+        ),
         _driver_object(variant, plain),
         *(_stock_object(unit, needs, plain, edited) for unit in units if not _is_game_code(unit)),
         *core.libraries(),
@@ -145,8 +150,16 @@ def _search_flags(needs: stock.Needs) -> Command:
     return tuple(f"-I{SITE}/{folder}" for folder in needs.include_folders)
 
 
+def _feedback_flags(variant: Variant) -> Command:
+    return core.INSTRUMENTED if variant.is_instrumented else core.LINE_TABLES
+
+
 def _stock_object(
-    unit: str, needs: stock.Needs, safety: Command, edited: Mapping[str, bytes]
+    unit: str,
+    needs: stock.Needs,
+    safety: Command,
+    edited: Mapping[str, bytes],
+    feedback: Command = core.INSTRUMENTED,
 ) -> Recipe:
     """A unit that includes no edited file has the same recipe as in the unedited game."""
     files = {file: text for file, text in edited.items() if stock.reaches(unit, file)}
@@ -155,7 +168,7 @@ def _stock_object(
         _NO_WARNINGS,
         *(_search_flags(needs) if unit.startswith(stock.GAME_FOLDERS) else ()),
         # As OpenSpiel builds it: otherwise the bridge solver takes its memory at start-up.
-        *(core.INSTRUMENTED if _is_game_code(unit) else ("-DDDS_NO_STATIC_INIT",)),
+        *(feedback if _is_game_code(unit) else ("-DDDS_NO_STATIC_INIT",)),
         *(word for remap in remaps for option in remap for word in ("-Xclang", option)),
     )
     staged = {f"{_EDITED_FOLDER}/{file}": text for file, text in files.items()}
@@ -163,14 +176,16 @@ def _stock_object(
     return compile_unit(unit, f"{SITE}/{unit}", flags, safety, staged, precompiled)
 
 
-def _own_object(own: OwnGame, unit: str, needs: stock.Needs, safety: Command) -> Recipe:
+def _own_object(
+    own: OwnGame, unit: str, needs: stock.Needs, safety: Command, feedback: Command
+) -> Recipe:
     home = posixpath.dirname(f"{_OWN_FOLDER}/{own.units[0]}")
     is_shipped = own.origins[unit].is_relative_to(shipped("games"))
     flags = (
         *(WARNINGS if is_shipped else (_NO_WARNINGS,)),
         *(f"-I{home}", "-I.", *_search_flags(needs)),
         f"-ffile-prefix-map={_OWN_FOLDER}/=",
-        *core.INSTRUMENTED,
+        *feedback,
     )
     files = {f"{_OWN_FOLDER}/{name}": content for name, content in own.files.items()}
     files["gamefuzz.h"] = HEADERS["gamefuzz.h"]
@@ -203,7 +218,7 @@ def _driver_object(variant: Variant, safety: Command) -> Recipe:
         "UNCHECKED_ACTIONS": Difference.UNCHECKED_ACTIONS in variant.differences,
     }
     defines = (f"-DGAMEFUZZ_{name}={int(is_on)}" for name, is_on in switches.items())
-    flags = (*WARNINGS, *defines, *core.INSTRUMENTED)
+    flags = (*WARNINGS, *defines, *_feedback_flags(variant))
     return compile_unit("the OpenSpiel driver", _DRIVER, flags, safety, _files_for(""))
 
 

@@ -12,6 +12,7 @@ from gamefuzz.runtime.recipes import c_files
 from gamefuzz.targets.kind import Action, TargetKind
 from gamefuzz.targets.rulebook.checks import CHECKS, PROOFS, RELEASED_CHECKS
 from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.edges import edge_program
 from gamefuzz.targets.rulebook.explain import describe
 from gamefuzz.targets.rulebook.lines import counting_program
 from gamefuzz.targets.rulebook.program import check_warnings, game_model, offered_checks, program
@@ -32,6 +33,7 @@ class RuleBook(TargetKind[RuleBookSource]):
     source_files = staticmethod(source_files)
     program = staticmethod(program)
     counting_program = staticmethod(counting_program)
+    edge_program = staticmethod(edge_program)
     offered_checks = staticmethod(offered_checks)
     check_warnings = staticmethod(check_warnings)
 

@@ -97,7 +97,9 @@ def program(
     # line keeps its number.
     compiled = files | {main: files[main] + b"\n\n" + driver}
     try:
-        game = game_object(cache, compiled, sanitizer, debug=variant.debug)
+        game = game_object(
+            cache, compiled, sanitizer, debug=variant.debug, instrumented=variant.is_instrumented
+        )
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
@@ -112,14 +114,20 @@ def program(
 
 
 def game_object(
-    cache: BuildCache, files: Mapping[str, bytes], sanitizer: Sanitizer, *, debug: bool = False
+    cache: BuildCache,
+    files: Mapping[str, bytes],
+    sanitizer: Sanitizer,
+    *,
+    debug: bool = False,
+    instrumented: bool = True,
 ) -> Recipe:
     """Compiles the first of the files. With `debug` it keeps its lines, and is not optimised."""
+    feedback = ("--sanitize",) * instrumented
     if sanitizer is Sanitizer.NONE and not debug:
-        return rlc_recipe(files, "game.o", "--compile", "--sanitize", OPTIMISATION, *CHECKS)
+        return rlc_recipe(files, "game.o", "--compile", *feedback, OPTIMISATION, *CHECKS)
     # rlc adds no sanitizer, and merges calls from different lines, so clang finishes from its IR.
     level = "-g" if debug else OPTIMISATION
-    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", "--sanitize", level, *CHECKS))
+    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", *feedback, level, *CHECKS))
     attribute = f"sanitize_{sanitizer.value}" if sanitizer.flags else ""
     marked = portable_ir((ir / "game.ll").read_bytes(), attribute)
     command = (CC, level, *sanitizer.flags, "-Wno-override-module", "-c", "game.ll")

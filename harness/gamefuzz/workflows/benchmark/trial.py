@@ -108,6 +108,7 @@ def trial_task(trial: Trial, target: Target, experiment: Experiment) -> TrialTas
     variant = trial.cell.variant
     checks = KINDS[variant.framework].check_numbers(variant.checks)
     job = Job(target.binary, trial.cell.engine, search, trial.depth, limits, checks=checks)
+    job = replace(job, plays_alone=variant.plays_alone)
     times_process = Difference.PROCESS_TIME in variant.differences
     return TrialTask(
         trial.key, job, target.sha256, not variant.stock, times_process, variant.outlasts_input

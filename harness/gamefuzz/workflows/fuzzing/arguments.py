@@ -89,7 +89,7 @@ def chosen_variant(game: Game, name: str | None) -> tuple[Variant, Source]:
             f"{variant.name} needs an `{variant.framework}` game, which {game.name} is not; "
             f"choose from {fitting}"
         )
-    return variant, source
+    return variant.instrumented(), source  # A run keeps a corpus, even of random play.
 
 
 def resolve_game(

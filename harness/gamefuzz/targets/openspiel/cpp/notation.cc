@@ -1,5 +1,6 @@
 #include "notation.h"
 
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,9 +65,11 @@ std::string NameOf(const State& state, Player player, Action action) {
 
 std::string Part(const State& state, Player player, const Actions& legal, Action action) {
   if (legal.empty()) return std::string(kIdle);
+  // The moves of a batch go by their numbers, so that naming them adds nothing to their coverage.
+  static const bool has_names = !std::getenv("GAMEFUZZ_BATCH");
   // A game may crash when asked about an action that it did not offer.
   const std::string name =
-      absl::c_linear_search(legal, action) ? NameOf(state, player, action) : "";
+      has_names && absl::c_linear_search(legal, action) ? NameOf(state, player, action) : "";
   return absl::StrCat(name, name.empty() ? "[" : " [", action, "]");
 }
 
