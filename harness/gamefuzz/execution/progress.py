@@ -20,6 +20,10 @@ def note(text: str) -> None:
         print(text, file=sys.stderr)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def duration_text(seconds: float) -> str:
     if seconds < 10:
         return f"{seconds:.2g} s" if seconds < 9.95 else "10 s"

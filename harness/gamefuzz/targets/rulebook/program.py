@@ -142,6 +142,8 @@ def _blame(
     variant: Variant,
 ) -> InputError | BuildError:
     """Some errors show only after type checking. They are the game's if it fails by itself."""
+    if re.search(r"(?m)^game\.ll:\d+:\d+: error", error.output):
+        return BuildError(f"clang cannot read rlc's IR, which takes clang 19:\n{_shown(error)}")
     _compile_alone(cache, source)
     culprit = re.search(r"error: (.*)\n(.*)", error.output)
     if source.entry and culprit and model.start in culprit[2]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamefuzz.errors import ExitCode
-from gamefuzz.execution.progress import duration_text
+from gamefuzz.execution.progress import counted, duration_text
 from gamefuzz.execution.verdict import one_line, without_colour
 from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.targets.places import Place
@@ -203,7 +203,7 @@ class Replayed:
 
 
 def move_count(count: int) -> str:
-    return f"{count:,} move{'' if count == 1 else 's'}"
+    return counted(count, "move")
 
 
 def numbered(moves: Sequence[str], most: int | None = None) -> list[str]:

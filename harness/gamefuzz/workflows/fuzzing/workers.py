@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from gamefuzz.errors import MachineError
 from gamefuzz.execution.pool import LocalPool
+from gamefuzz.execution.progress import counted
 from gamefuzz.execution.supervisor import Job, steps_of, supervise
 from gamefuzz.execution.verdict import Reason, failure_of, judge
 from gamefuzz.model.findings import FindingKind
@@ -60,8 +61,9 @@ class Tally:
 
     def __str__(self) -> str:
         # rlc's stock fuzzer does not count its moves.
-        moves = f", {self.moves:,} moves, longest game {self.longest_game:,}" if self.moves else ""
-        return f"{self.execs:,} execs{moves}, coverage {self.coverage:,}"
+        moves = f", {counted(self.moves, 'move')}, longest game {self.longest_game:,}"
+        totals = counted(self.execs, "exec") + (moves if self.moves else "")
+        return f"{totals}, coverage {self.coverage:,}"
 
 
 def run_workers(
