@@ -1,1 +1,1 @@
-"""From sources to binaries: recipes, toolchains and the build cache."""
+"""Turns sources into binaries, with recipes, toolchains and the build cache."""

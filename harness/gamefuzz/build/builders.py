@@ -1,4 +1,4 @@
-"""The choice of where targets are built: in a container or on this machine."""
+"""Chooses whether targets are built in a container or on this machine."""
 
 import os
 import platform

@@ -1,4 +1,4 @@
-"""Finding Docker or Podman. Both are driven through Docker's API."""
+"""Finds Docker or Podman, which are both driven through Docker's API."""
 
 import os
 from collections.abc import Iterator, Mapping

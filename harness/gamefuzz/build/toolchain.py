@@ -1,4 +1,4 @@
-"""What a build needs from the place where it runs."""
+"""The interface of a toolchain, which runs a recipe's commands in a folder."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

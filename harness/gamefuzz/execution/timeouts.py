@@ -1,4 +1,4 @@
-"""Signs that a trial reached the cap for another reason than a slow search."""
+"""Tells when a trial reached the cap for another reason than a slow search."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""What can be read off a C++ file without compiling it."""
+"""Reads from a C++ file, without compiling it, what it includes and which games it registers."""
 
 import re
 from dataclasses import dataclass

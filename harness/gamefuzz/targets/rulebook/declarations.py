@@ -1,4 +1,4 @@
-"""What a dump declares at its top level, indexed for look-up."""
+"""Indexes the top-level declarations of rlc's typed dump."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What calling a function may do, besides return a value. Errs on the side of "it may"."""
+"""Finds the side effects that a call may have. It assumes any that it cannot rule out."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What the generator knows about a game, in words."""
+"""Writes out what the generator has deduced about a game, for `gamefuzz explain`."""
 
 from collections.abc import Iterator
 from dataclasses import replace

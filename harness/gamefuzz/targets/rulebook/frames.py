@@ -1,4 +1,4 @@
-"""Where an action function keeps its `frm` variables.
+"""Finds the field of a game's frame that holds each `frm` variable.
 
 The dump does not say. The frame holds `resume_index`, and then each variable in program order.
 """

@@ -1,4 +1,4 @@
-"""RL source that makes up a value of a shape, and reaches fields that no name reaches."""
+"""Emits the RL functions that pick a value of each shape and reach unnamed fields."""
 
 from collections.abc import Iterator
 

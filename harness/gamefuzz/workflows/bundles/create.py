@@ -1,4 +1,4 @@
-"""Making a bundle from a results folder."""
+"""Makes a bundle from a results folder."""
 
 import os
 import platform

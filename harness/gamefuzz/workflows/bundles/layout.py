@@ -1,4 +1,4 @@
-"""What is where in a bundle, and its list of checksums."""
+"""Names the files of a bundle, and writes and checks their checksums."""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A folder as a sealed archive whose bytes depend only on the files' names and contents."""
+"""Packs a folder as a sealed archive whose bytes depend only on its files' names and contents."""
 
 import gzip
 import io

@@ -1,4 +1,4 @@
-"""Rebuilding a bundle's targets, replaying its findings and repeating its trials."""
+"""Rebuilds a bundle's targets, replays its findings and repeats its trials."""
 
 import random
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""From a manifest back to something that can run, on the sources kept beside it."""
+"""Turns a stored manifest back into an experiment or a config, on the sources kept beside it."""
 
 from dataclasses import replace
 from pathlib import Path

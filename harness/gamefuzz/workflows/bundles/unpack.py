@@ -1,4 +1,4 @@
-"""Unpacking an archive from elsewhere: plain files only, inside one folder, up to a set size."""
+"""Unpacks an untrusted archive, allowing only plain files inside one folder, up to a set size."""
 
 import gzip
 import stat

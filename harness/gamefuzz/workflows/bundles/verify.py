@@ -1,4 +1,4 @@
-"""Checking a bundle: its sums and, on request, its findings and trials."""
+"""Checks a bundle's sums and config and, on request, its findings and trials."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
