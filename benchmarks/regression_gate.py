@@ -18,7 +18,8 @@ import numpy as np
 
 from gamefuzz.analysis import DEFAULT_THRESHOLD
 from gamefuzz.analysis.cells import MEASURES, Cell, CellKey, Series, cell_of
-from gamefuzz.analysis.regression import Measure, compare, find_changes
+from gamefuzz.analysis.measures import Measure
+from gamefuzz.analysis.regression import compare, find_changes
 from gamefuzz.config import load_experiment
 from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.rows import Outcome

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.effects import a12, median_ratio
 from gamefuzz.analysis.equilibrium import payoffs_of
+from gamefuzz.analysis.measures import Measure
 from gamefuzz.analysis.payoffs import find_rates
 from gamefuzz.analysis.permutation import logrank_stratum
-from gamefuzz.analysis.regression import Measure, compare_grids
+from gamefuzz.analysis.regression import compare_grids
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import point_median, point_restricted_mean
 from gamefuzz.report.answer import answer

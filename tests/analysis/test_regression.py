@@ -11,7 +11,8 @@ import typer
 from typer.testing import CliRunner
 
 from gamefuzz.analysis.cells import grid_of
-from gamefuzz.analysis.regression import Measure, compare, compare_grids
+from gamefuzz.analysis.measures import Measure
+from gamefuzz.analysis.regression import compare, compare_grids
 from gamefuzz.cli.compare import command
 from gamefuzz.errors import InputError
 from gamefuzz.report.changes import describe, distinct_changes

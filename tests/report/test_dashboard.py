@@ -7,7 +7,7 @@ import pytest
 
 from gamefuzz.analysis.cells import Series
 from gamefuzz.analysis.history import history, levels
-from gamefuzz.analysis.regression import Measure
+from gamefuzz.analysis.measures import Measure
 from gamefuzz.errors import InputError
 from gamefuzz.report.benchmark_json import benchmark_entries
 from gamefuzz.report.dashboard import write_dashboard

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from gamefuzz.analysis.regression import Measure
+from gamefuzz.analysis.measures import Measure
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import ExitCode
 from gamefuzz.paths import shipped

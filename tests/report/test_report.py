@@ -9,7 +9,7 @@ from PIL import Image
 from gamefuzz.analysis.cells import Metric
 from gamefuzz.analysis.study import Study
 from gamefuzz.errors import InputError
-from gamefuzz.report import depth_figures
+from gamefuzz.report import depth_figures, figures
 from gamefuzz.report.experiment import write_report
 from gamefuzz.report.figures import figure_style
 from gamefuzz.report.thesis.claims import claims_section
@@ -117,8 +117,8 @@ def test_figures_drawn_in_other_processes_are_the_same_bytes(monkeypatch):
     rows = [each for game in "ab" for each in drawn_rows("rlc-full", 50, game=game, seed=ord(game))]
     study = Study(results_from(rows))
     alone = depth_figures.draw_games(study)
-    monkeypatch.setattr(depth_figures, "_GAMES_PER_PROCESS", 1)
-    monkeypatch.setattr(depth_figures, "core_count", lambda: 2)
+    monkeypatch.setattr(figures, "_GAMES_PER_PROCESS", 1)
+    monkeypatch.setattr(figures, "core_count", lambda: 2)
     assert depth_figures.draw_games(study) == alone
     assert [game.survival[0].name for game in alone] == ["a-survival", "b-survival"]
 

@@ -8,7 +8,8 @@ from gamefuzz.analysis.cells import grid_of
 from gamefuzz.storage.journal import JOURNAL, encode_row
 from gamefuzz.storage.manifest import MANIFEST, Manifest
 from gamefuzz.storage.reader import Results, trials_frame
-from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.storage.rows import CoveragePoint, Outcome, Sighting, TrialRow
+from gamefuzz.storage.table import BUGS, COVERAGE, layouts
 from gamefuzz.storage.versioned import encode_model
 from gamefuzz.variants import VARIANTS
 
@@ -34,20 +35,63 @@ def drawn_rows(variant, mean_execs, *, trials=10, exec_time=1e-4, cap=10.0, seed
     return rows
 
 
-def manifest_for(rows, *, cap=10.0, day=0, cpu="Test CPU", trials=None, flags=None, name="trial"):
-    """Plans every depth of the rows for every variant. Unknown labels stand for rlc-full."""
+def full_row(variant, trial, bugs=None, edges=(), *, end=10.0, reached=None, **where):
+    """A trial that went on past its bugs, at 1,000 execs a second, and crashed if it ended early.
+
+    `bugs` and `reached` give seconds by name, and `edges` has pairs of seconds and edges.
+    """
+    bugs, reached = bugs or {}, reached or {}
+
+    def execs(seconds):
+        return None if seconds is None else 1 + int(1000 * seconds)
+
+    times = {name: (bugs.get(name), reached.get(name)) for name in {**bugs, **reached}}
+    first = min(bugs.values(), default=end)
+    return row(
+        variant,
+        trial,
+        "found" if bugs else "timeout" if end >= 10 else "other_crash",
+        first,
+        execs(first),
+        observed_seconds=end,
+        observed_execs=execs(end),
+        bugs=tuple(Sighting(it, a, execs(a), b, execs(b)) for it, (a, b) in times.items()),
+        coverage=tuple(CoveragePoint(at, execs(at), count) for at, count in edges),
+        **where,
+    )
+
+
+def manifest_for(
+    rows,
+    *,
+    cap=10.0,
+    day=0,
+    cpu="Test CPU",
+    trials=None,
+    flags=None,
+    name="trial",
+    goal=None,
+    sources=None,
+):
+    """Plans every depth of the rows for every variant. Unknown labels stand for rlc-full.
+
+    `goal` has config keys such as `until`. `sources` gives games their own stored sources, by
+    framework, and then each variant fits only the games of its own framework.
+    """
     games = {
         game: {
             "depths": sorted({each.depth for each in rows if each.game == game}),
             "trials": trials or max(each.trial for each in rows if each.game == game),
-            "sources": {"rl": {"main": "game.rl", "files": {"game.rl": "0" * 64}}},
+            "sources": (sources or {}).get(
+                game, {"rl": {"main": "game.rl", "files": {"game.rl": "0" * 64}}}
+            ),
         }
         for game in dict.fromkeys(each.game for each in rows)
     }
     variants = {
         label: {
             "variant": label if label in VARIANTS else "rlc-full",
-            "framework": "rl",
+            "framework": VARIANTS[label].framework if sources and label in VARIANTS else "rl",
             "libfuzzer": flags or {},
         }
         for label in dict.fromkeys(each.variant for each in rows)
@@ -62,6 +106,7 @@ def manifest_for(rows, *, cap=10.0, day=0, cpu="Test CPU", trials=None, flags=No
         "memory_limit_mb": 2048,
         "games": games,
         "variants": variants,
+        **(goal or {}),
     }
     return Manifest(
         gamefuzz="0.1.0",
@@ -73,7 +118,10 @@ def manifest_for(rows, *, cap=10.0, day=0, cpu="Test CPU", trials=None, flags=No
 
 
 def results_from(rows, **settings):
-    return Results(None, manifest_for(rows, **settings), trials_frame(rows))
+    manifest = manifest_for(rows, **settings)
+    trials, *others = layouts(manifest.config)
+    bugs, coverage = (trials_frame(rows if it in others else [], it) for it in (BUGS, COVERAGE))
+    return Results(None, manifest, trials_frame(rows, trials), bugs, coverage)
 
 
 def grid_from(rows, **settings):

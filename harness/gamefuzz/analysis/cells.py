@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -10,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gamefuzz.analysis.events import Events
 from gamefuzz.analysis.survival import Floats, Sample
-from gamefuzz.storage.manifest import Manifest, StoredConfig
+from gamefuzz.model.games import Framework
+from gamefuzz.model.goals import Until
+from gamefuzz.storage.manifest import Manifest, StoredConfig, StoredSource
 from gamefuzz.storage.reader import Results
-from gamefuzz.storage.rows import Outcome
+from gamefuzz.storage.rows import Outcome, TrialKey
 
 MEASURES = (
     "seconds",
@@ -23,7 +27,12 @@ MEASURES = (
     "illegal_picks",
     "wall_seconds",
     "cpu_seconds",
+    "observed_seconds",
+    "observed_execs",
 )
+"""The last two are those of the whole trial, which may have gone on past its first bug."""
+
+Flags = NDArray[np.bool_]
 
 
 class Metric(StrEnum):
@@ -54,20 +63,29 @@ class Cell:
     outcomes: Counter[Outcome]
     measures: dict[str, Floats]
     """The values of the trials that count in the statistics, by column. NaN was not measured."""
-    found: NDArray[np.bool_]
-    crashed: NDArray[np.bool_]
+    found: Flags
+    crashed: Flags
     """Which of those trials ended in another crash."""
+    stopped: Flags
+    """Which of them ended because they had found a bug."""
     cap: float
     most_execs: float = math.nan
     """The most that any trial took on this game and depth, in this cell or a rival's."""
     program: tuple[object, ...] | None = None
     """What its trials ran: the binary's hash, the engine's flags and the limits, if known."""
+    source: StoredSource | None = None
+    has_depth: bool = True
+    """Whether its game's bug has a depth. A game without one is stored at depth 1."""
+    bugs: Mapping[str, Floats] = field(default_factory=dict)
+    curves: tuple[Floats, ...] = ()
+    """Both are laid out as `Events` gives them, for the trials that count."""
 
     @cached_property
     def samples(self) -> dict[Metric, Sample]:
         """The censored sample of each metric that at least one trial measured."""
+        ended = self.found | self.stopped
         # How long after the cap a target noticed it is jitter, and must not order the timeouts.
-        seconds = np.where(self.found, np.minimum(self.measures["seconds"], self.cap), self.cap)
+        seconds = np.where(ended, np.minimum(self.measures["seconds"], self.cap), self.cap)
         samples = {Metric.SECONDS: Sample.of(seconds, self.found), Metric.EXECS: self.execs()}
         return {metric: sample for metric, sample in samples.items() if len(sample)}
 
@@ -84,6 +102,17 @@ class Cell:
     def trials(self) -> int:
         """The number of trials that count in the statistics: all but errors and skipped ones."""
         return sum(count for outcome, count in self.outcomes.items() if outcome.is_measured)
+
+    @property
+    def attempts(self) -> int:
+        """Its trials, with those that were skipped because others had found nothing."""
+        return self.trials + self.outcomes[Outcome.SKIPPED]
+
+    @property
+    def cut_short(self) -> Flags:
+        """Which trials a crash ended before the cap, whether or not they had found a bug."""
+        early = self.measures["observed_seconds"] < self.cap
+        return self.crashed | (self.found & early & ~self.stopped)
 
     @property
     def finds(self) -> int:
@@ -124,6 +153,48 @@ class Grid:
         return nested
 
     @cached_property
+    def places(self) -> dict[tuple[str, int], dict[Series, Cell]]:
+        """The cells of each game and depth."""
+        nested: dict[tuple[str, int], dict[Series, Cell]] = {}
+        for (game, series, depth), cell in self.cells.items():
+            nested.setdefault((game, depth), {})[series] = cell
+        return nested
+
+    @cached_property
+    def implementations(self) -> dict[tuple[str, Framework | None], list[dict[Series, Cell]]]:
+        """The cells of each depth, by game and framework. Edges compare only within one."""
+        nested: dict[tuple[str, Framework | None], list[dict[Series, Cell]]] = {}
+        for (game, _), cells in self.places.items():
+            for framework in dict.fromkeys(map(self.framework, cells)):
+                own = {it: cell for it, cell in cells.items() if self.framework(it) == framework}
+                nested.setdefault((game, framework), []).append(own)
+        return nested
+
+    def framework(self, series: Series) -> Framework | None:
+        entry = self.manifest.config.variants.get(series.label)
+        return entry.framework if entry else None
+
+    @cached_property
+    def is_depth_study(self) -> bool:
+        """Whether it only times one planted bug in each game, as the thesis did."""
+        return _is_depth_study(self.manifest.config)
+
+    def has_depth(self, game: str) -> bool:
+        return any(cell.has_depth for cells in self.games[game].values() for cell in cells.values())
+
+    @cached_property
+    def has_depths(self) -> bool:
+        return any(map(self.has_depth, self.games))
+
+    def tried(self, game: str) -> list[Series]:
+        """The series that have a trial on a game."""
+        return [s for s, cells in self.games[game].items() if any(c.trials for c in cells.values())]
+
+    def has_real_bug(self, game: str) -> bool:
+        stored = self.manifest.config.games.get(game)
+        return stored is not None and any(source.bug for source in stored.sources.values())
+
+    @cached_property
     def series(self) -> tuple[Series, ...]:
         present = {key.series for key in self.cells}
         return tuple(sorted(present, key=lambda s: _series_order(self.manifest.config, s)))
@@ -156,7 +227,13 @@ def _series_order(config: StoredConfig, series: Series) -> tuple[tuple[int, str]
     )
 
 
-def cell_of(planned: int, outcomes: list[Outcome], numbers: Floats, cap: float) -> Cell:
+def cell_of(
+    planned: int,
+    outcomes: list[Outcome],
+    numbers: Floats,
+    cap: float,
+    until: Until = Until.FIRST_BUG,
+) -> Cell:
     """`numbers` has a row for each outcome and a column for each of MEASURES."""
     counted = [outcome for outcome in outcomes if outcome.is_measured]
     rows = numbers[np.array([outcome.is_measured for outcome in outcomes], dtype=bool)]
@@ -165,12 +242,25 @@ def cell_of(planned: int, outcomes: list[Outcome], numbers: Floats, cap: float) 
         np.array([outcome is kind for outcome in counted], dtype=bool)
         for kind in (Outcome.FOUND, Outcome.OTHER_CRASH)
     )
-    return Cell(planned, Counter(outcomes), measures, found, crashed, cap)
+    for name in ("seconds", "execs"):
+        whole = measures[f"observed_{name}"]
+        measures[f"observed_{name}"] = np.where(np.isnan(whole), measures[name], whole)
+    stopped = found & (until is Until.FIRST_BUG)
+    return Cell(planned, Counter(outcomes), measures, found, crashed, stopped, cap)
+
+
+def _is_depth_study(config: StoredConfig) -> bool:
+    return not (config.records_bugs or config.coverage)
+
+
+def _source(config: StoredConfig, key: CellKey) -> StoredSource | None:
+    game, entry = config.games.get(key.game), config.variants.get(key.series.label)
+    return game.sources.get(entry.framework) if game and entry else None
 
 
 def grid_of(results: Results) -> Grid:
     config, trials = results.manifest.config, results.trials
-    numbers = trials[list(MEASURES)].to_numpy(dtype=float, na_value=np.nan)
+    numbers = trials.reindex(columns=list(MEASURES)).to_numpy(dtype=float, na_value=np.nan)
     outcomes = [Outcome(text) for text in trials["outcome"]]
     planned = {
         CellKey(game, Series(label, engine), depth): count
@@ -190,13 +280,24 @@ def grid_of(results: Results) -> Grid:
             [outcomes[row] for row in rows[key]],
             numbers[rows[key]],
             config.cap_seconds,
+            config.until,
         )
         for key in sorted(rows, key=order)
     }
     most_execs: dict[tuple[str, int], float] = {}
     for (game, _, depth), cell in cells.items():
         earlier = most_execs.get((game, depth), math.nan)
-        most_execs[game, depth] = float(np.fmax.reduce([earlier, *cell.measures["execs"]]))
+        most_execs[game, depth] = float(np.fmax.reduce([earlier, *cell.measures["observed_execs"]]))
+    events, trial_numbers = Events(results), trials["trial"].tolist()
+    counted = {
+        key: [
+            TrialKey(key.game, *key.series, key.depth, trial_numbers[row])
+            for row in own
+            if outcomes[row].is_measured
+        ]
+        for key, own in rows.items()
+    }
+    deep = {key.game for key in cells if key.depth != 1 or _is_depth_study(config)}
     programs = {
         target.key: (
             target.sha256,
@@ -211,6 +312,10 @@ def grid_of(results: Results) -> Grid:
             cell,
             most_execs=most_execs[key.game, key.depth],
             program=programs.get((key.game, *key.series)),
+            source=_source(config, key),
+            has_depth=key.game in deep,
+            bugs=events.bugs(counted[key]),
+            curves=events.curves(counted[key]),
         )
         for key, cell in cells.items()
     }

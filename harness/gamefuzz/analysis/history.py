@@ -4,12 +4,26 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from statistics import fmean
+
+import numpy as np
 
 from gamefuzz.analysis.cells import Cell, CellKey, Grid, Metric, Series
 from gamefuzz.analysis.comparability import setup_differences
+from gamefuzz.analysis.coverage import final_edges
 from gamefuzz.analysis.effects import geometric_mean
-from gamefuzz.analysis.regression import Change, Measure, exec_times, find_changes
-from gamefuzz.analysis.survival import Bound, Estimate, Sample, point_median
+from gamefuzz.analysis.measures import Measure, exec_times
+from gamefuzz.analysis.progress import bugs_at
+from gamefuzz.analysis.regression import Change, find_changes
+from gamefuzz.analysis.survival import Bound, Estimate, Floats, Sample, point_median
+
+
+class Count(StrEnum):
+    """What a trial has more of at its end if it did better."""
+
+    BUGS = "distinct bugs"
+    EDGES = "edges"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +73,28 @@ def tracked_depths(runs: Sequence[Run], game: str, series: Series) -> list[int]:
         for run in runs
     ]
     measured = [depths for depths in measured if depths]
-    counts = Counter(depth for depths in measured for depth in depths)
-    usual = sorted(depth for depth, count in counts.items() if 2 * count > len(measured))
+    runs_at = Counter(depth for depths in measured for depth in depths)
+    usual = sorted(depth for depth, count in runs_at.items() if 2 * count > len(measured))
     return usual or (measured[-1] if measured else [])
+
+
+def counts(runs: Sequence[Run], game: str, series: Series, count: Count) -> list[Estimate]:
+    """For each run, the mean over the tracked depths of what a trial ends with, or else NaN."""
+    depths = tracked_depths(runs, game, series)
+    result = []
+    for run in runs:
+        cells = [run.grid.cells.get(CellKey(game, series, depth)) for depth in depths]
+        values = [_final_counts(run.grid, cell, count) for cell in cells if cell]
+        means = [float(each.mean()) for each in values if len(each)]
+        result.append(Estimate(fmean(means) if depths and len(means) == len(depths) else math.nan))
+    return result
+
+
+def _final_counts(grid: Grid, cell: Cell, count: Count) -> Floats:
+    if count is Count.EDGES:
+        return final_edges(cell)
+    bugs = bugs_at(cell, np.array([cell.cap]))[:, 0]
+    return bugs if grid.manifest.config.records_bugs else bugs[:0]
 
 
 def levels(runs: Sequence[Run], game: str, series: Series, measure: Measure) -> list[Estimate]:

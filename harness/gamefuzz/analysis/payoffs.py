@@ -17,7 +17,7 @@ from gamefuzz.analysis.equilibrium import (
     target_name,
 )
 from gamefuzz.analysis.payoff_csv import read_payoff_csv
-from gamefuzz.analysis.survival import Floats, Sample
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Floats, Sample
 from gamefuzz.config.names import look_up
 from gamefuzz.errors import InputError
 from gamefuzz.storage.campaigns import holds_campaigns, load_campaigns
@@ -29,8 +29,6 @@ _MEANING = (
     "adds the whole cap and no find, as a share of the best variant's on that target. A find "
     "counts as at least 10 ms."
 )
-_RESOLUTION_SECONDS = 0.01
-"""About what it takes to start a target. Among quicker finds, a ratio of times shows only noise."""
 _NO_FIND = np.array([[0.0, 1.0]])
 
 
@@ -79,7 +77,7 @@ def find_rates(grid: Grid) -> Measurements:
     for game, by_series in grid.games.items():
         unfit += [f"{grid.name(each)} on {game}" for each in grid.series if each not in by_series]
         for depth in sorted({depth for by_depth in by_series.values() for depth in by_depth}):
-            target = target_name(game, depth)
+            target = target_name(game, depth) if grid.has_depth(game) else game
             column = {series: by_depth.get(depth) for series, by_depth in by_series.items()}
             if not all(cell and _is_known(cell) for cell in column.values()):
                 unfinished.append(target)
@@ -106,7 +104,7 @@ def _is_known(cell: Cell) -> bool:
 
 
 def _trials(sample: Sample) -> Floats:
-    return np.column_stack([sample.found, np.maximum(sample.values, _RESOLUTION_SECONDS)])
+    return np.column_stack([sample.found, np.maximum(sample.values, RESOLUTION_SECONDS)])
 
 
 def _rate(means: Floats) -> Floats:

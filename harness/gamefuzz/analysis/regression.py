@@ -4,14 +4,16 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 import numpy as np
 
 from gamefuzz.analysis import DEFAULT_THRESHOLD
+from gamefuzz.analysis.bugs import seen
 from gamefuzz.analysis.cells import Cell, CellKey, Grid, Series, grid_of
-from gamefuzz.analysis.comparability import coverage_gaps, setup_differences
-from gamefuzz.analysis.effects import Pair, bound_of_ratio, geometric_mean
+from gamefuzz.analysis.comparability import comparable_bugs, setup_differences, unjudged
+from gamefuzz.analysis.coverage import covering, final_edges, telling_level
+from gamefuzz.analysis.effects import Pair
+from gamefuzz.analysis.measures import Measure, ratio_of, sample_against
 from gamefuzz.analysis.permutation import (
     Permutation,
     finds_stratum,
@@ -23,30 +25,9 @@ from gamefuzz.analysis.permutation import (
 from gamefuzz.analysis.survival import (
     ALPHA,
     Bound,
-    Floats,
-    Sample,
-    point_restricted_mean,
-    shared_horizon,
 )
 from gamefuzz.errors import InputError
 from gamefuzz.storage.reader import load_results
-
-_TINY_SECONDS = 1e-9
-
-
-class Measure(StrEnum):
-    """A quantity that the gate compares. For each, a ratio above one is worse."""
-
-    SECONDS = "time to the bug"
-    EXECS = "execs to the bug"
-    EXEC_TIME = "time per exec"
-    FINDS = "finds"
-    CRASHES = "trials without another crash"
-
-    @property
-    def is_tally(self) -> bool:
-        """Whether it counts trials, so that more is better and the ratio is old over new."""
-        return self in (Measure.FINDS, Measure.CRASHES)
 
 
 @dataclass(frozen=True)
@@ -56,6 +37,8 @@ class Scope:
     series: Series
     game: str | None = None
     depth: int | None = None
+    bug: str | None = None
+    """One of the game's several bugs. Without it, a find is a trial's first bug."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +56,8 @@ class Change:
     """Finds and trials before, then finds and trials after."""
     excused: bool = False
     """It would be flagged, had the two runs not used the same binary and flags."""
+    edges: tuple[float, float] | None = None
+    """For coverage, the mean edges at the end of a trial, before and after."""
 
     @property
     def is_regression(self) -> bool:
@@ -95,39 +80,10 @@ class Comparison:
         return bool(self.regressions)
 
 
-def cpu_times(cell: Cell) -> Floats:
-    """Each trial's seconds on a core, which is what load on the machine leaves alone.
-
-    The process's own CPU time includes its start-up, which would swamp a quick find. So this is
-    the trial's time, scaled by the share of its life for which the process had a core. It is the
-    plain time where the engine measures no CPU time.
-    """
-    seconds, wall, cpu = (cell.measures[it] for it in ("seconds", "wall_seconds", "cpu_seconds"))
-    share = np.fmin(1, cpu / np.fmax(wall, np.maximum(seconds, _TINY_SECONDS)))
-    return np.asarray(np.minimum(seconds, cell.cap) * share)
-
-
-def exec_times(cell: Cell) -> Sample:
-    """The CPU seconds that an exec took, in each trial that did not crash. None is censored."""
-    seconds, execs = cpu_times(cell), cell.measures["execs"]
-    usable = (seconds > 0) & (execs > 0) & ~cell.crashed
-    return Sample.of(seconds[usable] / execs[usable], np.ones(usable.sum()))
-
-
-def _sample(cell: Cell, rival: Cell, measure: Measure, cap: float) -> Sample:
-    if measure is Measure.CRASHES:
-        return Sample.of(np.zeros(cell.trials), ~cell.crashed)
-    if measure is Measure.EXEC_TIME:
-        return exec_times(cell)
-    if measure is Measure.EXECS:
-        return cell.execs(rival)
-    # Both are cut off at the CPU time that every timeout had, so that load costs no find.
-    timeouts = [cpu_times(it)[~(it.found | it.crashed)] for it in (cell, rival)]
-    limit = float(np.fmin.reduce(np.concatenate([[cap], *timeouts])))
-    seconds = Sample.of(np.where(cell.found, cpu_times(cell), limit), cell.found).censored_at(limit)
-    if measure is Measure.SECONDS:
-        return seconds
-    return Sample.of(np.zeros(len(seconds)), seconds.found)
+_Rivals = dict[CellKey, tuple[Cell, Cell]]
+"""Each cell's old trials and its new ones."""
+_Pools = dict[tuple[Scope, Measure], dict[CellKey, Pair]]
+"""The samples of each test."""
 
 
 def _tally(pairs: Sequence[Pair]) -> tuple[int, int, int, int]:
@@ -135,31 +91,17 @@ def _tally(pairs: Sequence[Pair]) -> tuple[int, int, int, int]:
     return int(before.sum()), len(before), int(after.sum()), len(after)
 
 
-def _ratio(measure: Measure, pairs: Sequence[Pair]) -> tuple[float, Bound | None]:
-    if measure.is_tally:
-        before, after = (sum(float(pair[side].found.mean()) for pair in pairs) for side in (0, 1))
-        return (before / after if after else math.inf), Bound.EXACT
-    if measure is Measure.EXEC_TIME:
-        ratios = [float(np.median(new.values) / np.median(old.values)) for old, new in pairs]
-        return geometric_mean(ratios), Bound.EXACT
-    ratios, old_capped, new_capped = [], False, False
-    for old, new in pairs:
-        horizon = shared_horizon((old, new))
-        before, after = (point_restricted_mean(sample, horizon).value for sample in (old, new))
-        ratios.append(after / before if before > 0 and after > 0 else 1.0)
-        old_capped |= not old.censored_at(horizon).found[-1]
-        new_capped |= not new.censored_at(horizon).found[-1]
-    bound = bound_of_ratio(numerator_censored=new_capped, denominator_censored=old_capped)
-    return geometric_mean(ratios), bound
-
-
-def _pools(pairs: Mapping[CellKey, Pair], measure: Measure) -> dict[Scope, list[Pair]]:
+def _pools(
+    cells: _Rivals, pairs: Mapping[CellKey, Pair], measure: Measure, bug: str | None
+) -> _Pools:
     """A whole series has the most power; a game or a cell shows what pooling would dilute."""
     members: dict[Scope, list[CellKey]] = {}
     for key in pairs:
-        scopes = [Scope(key.series), Scope(key.series, key.game)]
-        if measure.is_tally:
-            scopes.append(Scope(key.series, key.game, key.depth))
+        scopes = [Scope(key.series, key.game, bug=bug)]
+        if bug is None:
+            scopes.insert(0, Scope(key.series))
+        if measure.is_tally and cells[key][1].has_depth:
+            scopes.append(Scope(key.series, key.game, key.depth, bug))
         for scope in scopes:
             members.setdefault(scope, []).append(key)
     # Scopes with the same cells are one test. A series keeps its name; the others, the narrowest.
@@ -168,10 +110,43 @@ def _pools(pairs: Mapping[CellKey, Pair], measure: Measure) -> dict[Scope, list[
         earlier = distinct.get(tuple(keys))
         if earlier is None or earlier.game is not None or measure.is_tally:
             distinct[tuple(keys)] = scope
-    pools = {scope: [pairs[key] for key in keys] for keys, scope in distinct.items()}
-    if measure.is_tally:
-        return {s: p for s, p in pools.items() if not all(a.found.all() for b in p for a in b)}
-    return pools
+    return {
+        (scope, measure): {key: pairs[key] for key in keys}
+        for keys, scope in distinct.items()
+        if not (measure.is_tally and all(it.found.all() for key in keys for it in pairs[key]))
+    }
+
+
+def _pools_of(cells: _Rivals, measure: Measure, cap: float, bug: str | None = None) -> _Pools:
+    pairs = {
+        key: (sample_against(old, new, measure, cap), sample_against(new, old, measure, cap))
+        for key, (old, new) in cells.items()
+    }
+    # A cell without a find in either run would only pull the pooled ratio towards one.
+    useful = {
+        key: (before, after)
+        for key, (before, after) in pairs.items()
+        if len(before) and len(after) and (before.found.any() or after.found.any())
+    }
+    return _pools(cells, useful, measure, bug)
+
+
+def _every_pool(cells: _Rivals, cap: float) -> _Pools:
+    """The first bug's measures, those of each bug of a game that has several, and coverage."""
+    pools: _Pools = {}
+    for measure in (it for it in Measure if it is not Measure.COVERAGE):
+        pools |= _pools_of(cells, measure, cap)
+    bugs: dict[str, _Rivals] = {}
+    covered: _Rivals = {}
+    for key, (old, new) in cells.items():
+        for bug in comparable_bugs(old, new):
+            bugs.setdefault(bug, {})[key] = seen(old, bug), seen(new, bug)
+        if old.source == new.source and (level := telling_level(old, new)):
+            covered[key] = covering(old, level), covering(new, level)
+    for bug, sights in bugs.items():
+        for measure in (Measure.SECONDS, Measure.EXECS, Measure.FINDS):
+            pools |= _pools_of(sights, measure, cap, bug)
+    return pools | _pools_of(covered, Measure.COVERAGE, cap)
 
 
 def _test(measure: Measure, pairs: Sequence[Pair], family: int) -> Permutation:
@@ -205,29 +180,24 @@ def _test_family(
     old: Mapping[CellKey, Cell], new: Mapping[CellKey, Cell], cap: float, threshold: float
 ) -> tuple[tuple[Change, ...], bool]:
     """The tests are two-sided, and Holm's correction holds the chance of a false alarm to ALPHA."""
-    pools: dict[tuple[Scope, Measure], list[Pair]] = {}
-    for measure in Measure:
-        pairs = {
-            key: (_sample(old[key], cell, measure, cap), _sample(cell, old[key], measure, cap))
-            for key, cell in new.items()
-            if key in old
-        }
-        # A cell without a find in either run would only pull the pooled ratio towards one.
-        useful = {
-            key: (before, after)
-            for key, (before, after) in pairs.items()
-            if len(before) and len(after) and (before.found.any() or after.found.any())
-        }
-        pools |= {(scope, measure): pool for scope, pool in _pools(useful, measure).items()}
-    tests = [_test(measure, pool, len(pools)) for (_, measure), pool in pools.items()]
+    pools = _every_pool({key: (old[key], cell) for key, cell in new.items() if key in old}, cap)
+    tests = [_test(measure, [*pool.values()], len(pools)) for (_, measure), pool in pools.items()]
     changes = []
-    for ((scope, measure), pool), test, p in zip(
+    for ((scope, measure), by_cell), test, p in zip(
         pools.items(), tests, holm([test.p for test in tests]), strict=True
     ):
-        ratio, bound = _ratio(measure, pool)
+        pool = list(by_cell.values())
+        ratio, bound = ratio_of(measure, pool)
         # The statistic is positive when the old run did better.
         large = ratio > threshold if test.statistic > 0 else ratio < 1 / threshold
-        changes.append(Change(scope, measure, ratio, bound, p, large and p <= ALPHA, _tally(pool)))
+        change = Change(scope, measure, ratio, bound, p, large and p <= ALPHA, _tally(pool))
+        if measure is Measure.COVERAGE:
+            before, after = (
+                float(np.mean([final_edges(run[key]).mean() for key in by_cell]))
+                for run in (old, new)
+            )
+            change = replace(change, edges=(before, after))
+        changes.append(change)
     return tuple(changes), not all(out_of_reach(tests))
 
 
@@ -241,7 +211,7 @@ def check_threshold(threshold: float) -> None:
 def compare_grids(old: Grid, new: Grid, threshold: float = DEFAULT_THRESHOLD) -> Comparison:
     changes, powered = find_changes(old.cells, new.cells, min(old.cap, new.cap), threshold)
     regressed = {change.scope.series for change in changes if change.is_regression}
-    warnings = [*setup_differences(old, new), *coverage_gaps(old, new, regressed)]
+    warnings = [*setup_differences(old, new), *unjudged(old, new, regressed)]
     if labels := dict.fromkeys(new.name(it.scope.series) for it in changes if it.excused):
         warnings.append(
             f"the figures of {', '.join(labels)} changed where the binary and its flags did not, "

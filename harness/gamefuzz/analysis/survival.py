@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 ALPHA = 0.05
 """The level of every test, and one minus the coverage of every interval."""
 BOOTSTRAP_RESAMPLES = 2000
+RESOLUTION_SECONDS = 0.01
+"""About what it takes to start a target. Among quicker finds, a ratio of times shows only noise."""
 _HALF = 0.5 + 1e-9  # A product of fractions that equals one half may round to just above it.
 
 
@@ -59,6 +61,10 @@ class Sample:
     def censored_at(self, limit: float) -> "Sample":
         """Returns what would have been seen had every trial stopped at `limit`."""
         return Sample.of(np.minimum(self.values, limit), self.found & (self.values <= limit))
+
+    def at_least(self, floor: float) -> "Sample":
+        """Returns what a clock that reads no less than `floor` would have shown."""
+        return Sample.of(np.maximum(self.values, floor), self.found)
 
     @property
     def known_until(self) -> float:

@@ -4,7 +4,7 @@ import math
 
 from gamefuzz.analysis.cells import Grid
 from gamefuzz.analysis.history import sample_of
-from gamefuzz.analysis.regression import Measure
+from gamefuzz.analysis.measures import Measure
 from gamefuzz.analysis.survival import Bound, median, restricted_mean
 from gamefuzz.report.changes import series_name
 from gamefuzz.report.wording import number

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from gamefuzz.analysis.cells import Series
-from gamefuzz.analysis.regression import Change, Comparison, Measure, Scope
+from gamefuzz.analysis.measures import Measure
+from gamefuzz.analysis.regression import Change, Comparison, Scope
 from gamefuzz.config.experiment import DEFAULT_ENGINE
-from gamefuzz.report.wording import TIMES, bounded, counted, number, p_value
+from gamefuzz.execution.progress import counted
+from gamefuzz.report.wording import TIMES, bounded, number, p_value
 
 _CAUSES = {
     Measure.EXECS: ("more execs: the strategy got worse", "fewer execs"),
@@ -13,6 +15,7 @@ _CAUSES = {
     Measure.SECONDS: ("more time to the bug", "less time to the bug"),
     Measure.FINDS: ("fewer finds", "more finds"),
     Measure.CRASHES: ("more crashes", "fewer crashes"),
+    Measure.COVERAGE: ("less coverage, or later", "more coverage, or sooner"),
 }
 
 
@@ -22,7 +25,8 @@ def series_name(series: Series) -> str:
 
 def scope_name(scope: Scope) -> str:
     game = f" on {scope.game}" if scope.game else ""
-    return series_name(scope.series) + game + (f" at depth {scope.depth}" if scope.depth else "")
+    depth = f" at depth {scope.depth}" if scope.depth else ""
+    return series_name(scope.series) + game + depth + (f", bug {scope.bug}" if scope.bug else "")
 
 
 def size_of(change: Change) -> str:
@@ -57,6 +61,7 @@ def distinct_changes(changes: Sequence[Change]) -> list[Change]:
             other.scope
             for other in flagged
             if (other.scope.series, other.measure) == (scope.series, change.measure)
+            and other.scope.bug == scope.bug
             and other.is_regression == change.is_regression
             and other is not change
         ]
@@ -70,19 +75,28 @@ def distinct_changes(changes: Sequence[Change]) -> list[Change]:
 
 def describe(change: Change) -> str:
     evidence = f"{size_of(change)}, {p_value(change.adjusted_p)}"
+    if change.edges:
+        before, after = (number(edges, whole=True) for edges in change.edges)
+        evidence = f"{before} edges before, {after} now; time to the coverage {evidence}"
     return f"{scope_name(change.scope)}: {cause_of(change)} ({evidence})"
 
 
+def _row_name(scope: Scope) -> str:
+    if scope.game is None:
+        return series_name(scope.series)
+    return f"  {scope.game}: {scope.bug}" if scope.bug else f"  {scope.game}"
+
+
 def _ratio_table(comparison: Comparison) -> list[str]:
-    measures = (Measure.SECONDS, Measure.EXECS, Measure.EXEC_TIME)
+    tested = {change.measure for change in comparison.changes}
+    measures = [Measure.SECONDS, Measure.EXECS, Measure.EXEC_TIME, *tested & {Measure.COVERAGE}]
     cells: dict[Scope, dict[Measure, str]] = {}
     for change in comparison.changes:
         if change.measure in measures:
             mark = " *" if change.flagged else ""
             cells.setdefault(change.scope, {})[change.measure] = size_of(change) + mark
     rows = [
-        [("  " + scope.game) if scope.game else series_name(scope.series)]
-        + [cells[scope].get(measure, "") for measure in measures]
+        [_row_name(scope)] + [cells[scope].get(measure, "") for measure in measures]
         for series in dict.fromkeys(scope.series for scope in cells)
         for scope in cells
         if scope.series == series

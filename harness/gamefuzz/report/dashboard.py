@@ -10,16 +10,19 @@ from gamefuzz.analysis.cells import grid_of
 from gamefuzz.analysis.history import Run, history
 from gamefuzz.analysis.regression import check_threshold, share_trials
 from gamefuzz.errors import InputError
+from gamefuzz.execution.progress import counted
 from gamefuzz.files import replace_file
 from gamefuzz.report.benchmark_json import benchmark_entries
 from gamefuzz.report.changes import cause_of, describe, distinct_changes, scope_name, size_of
 from gamefuzz.report.figures import figure_style
 from gamefuzz.report.history_figures import MEASURES, history_figure
+from gamefuzz.report.layout import MOST_OPEN_GAMES
 from gamefuzz.report.page import (
     Block,
     Bullets,
     Card,
     Folded,
+    Group,
     Page,
     Section,
     Text,
@@ -28,7 +31,7 @@ from gamefuzz.report.page import (
 )
 from gamefuzz.report.provenance import moment
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import TIMES, counted
+from gamefuzz.report.wording import TIMES
 from gamefuzz.storage.manifest import MANIFEST
 from gamefuzz.storage.reader import load_results
 
@@ -67,10 +70,22 @@ def _charts(runs: Sequence[Run]) -> Section:
         "is better. More execs mean a worse strategy; more time per exec means slower code or a "
         "slower machine."
     )
+    blocks: list[Block] = [text]
+    if not all(run.grid.is_depth_study for run in runs):
+        blocks.append(Text("Distinct bugs and edges are means, and for those higher is better."))
     games = dict.fromkeys(game for run in reversed(runs) for game in run.grid.games)
     with figure_style():
-        figures = [history_figure(runs, game, measure) for game in games for measure in MEASURES]
-    return Section("history", "History", [text, *filter(None, figures)])
+        figures = {
+            game: [it for measure in MEASURES if (it := history_figure(runs, game, measure))]
+            for game in games
+        }
+    # Of many games, only the first few that the latest run changed are open.
+    changed = [game for game in games if any(it.scope.game == game for it in runs[-1].changes)]
+    shown = list(games) if len(games) <= MOST_OPEN_GAMES else changed[:MOST_OPEN_GAMES]
+    blocks += [figure for game in shown for figure in figures[game]]
+    if others := [figure for game in games if game not in shown for figure in figures[game]]:
+        blocks.append(Group(f"The charts of {counted(len(games) - len(shown), 'game')}", others))
+    return Section("history", "History", blocks)
 
 
 def _change_points(runs: Sequence[Run], threshold: float) -> Section:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import joblib
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -14,12 +13,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample
-from gamefuzz.execution.cores import core_count
 from gamefuzz.report.figures import (
     COLUMN_WIDTH,
     LIMIT_LINE,
     Picture,
     add_legend,
+    draw_all,
     figure_style,
     label_log_axis,
     new_figure,
@@ -28,14 +27,13 @@ from gamefuzz.report.figures import (
     shortened,
     use_log_scale,
 )
+from gamefuzz.report.layout import a_bug, first_bug
 from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants_of
 from gamefuzz.report.wording import file_stem
 from gamefuzz.storage.rows import Outcome
 
 _SURVIVAL_PANELS = 3
 _MEAN_VIEWS = ((Metric.SECONDS, False), (Metric.SECONDS, True), (Metric.EXECS, True))
-_GAMES_PER_PROCESS = 8
-"""With fewer, another process costs more to start than it saves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +47,15 @@ class Curves:
     means: Mapping[Metric, pd.DataFrame]
     """A row for each point. `series` is a position in `names`."""
     times: Mapping[Series, Mapping[int, Sample]]
+    has_depth: bool
+    a_bug: str
+    first_bug: str
 
 
 @dataclass(frozen=True)
 class GamePictures:
     means: list[Picture]
+    """Empty if the game has no depth."""
     survival: list[Picture]
     """Empty if no trial was timed."""
 
@@ -70,6 +72,9 @@ def curves_of(study: Study) -> list[Curves]:
             names,
             {metric: _mean_points(study, game, metric) for metric in Metric},
             grid.samples(game, Metric.SECONDS),
+            grid.has_depth(game),
+            a_bug(grid, game),
+            first_bug(grid, game),
         )
         for game in grid.games
     ]
@@ -120,11 +125,11 @@ def _draw_means(axes: Axes, points: pd.DataFrame, styles: Mapping[int, Style]) -
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
 
 
-def _caption(game: str, metric: Metric, log: bool) -> str:
+def _caption(curves: Curves, metric: Metric, log: bool) -> str:
     what = "time" if metric is Metric.SECONDS else "execs"
     if log and metric is Metric.SECONDS:
-        return f"{game}: mean time to the bug, on a log scale."
-    return f"{game}: mean {what} to the bug."
+        return f"{curves.game}: mean time to {curves.first_bug}, on a log scale."
+    return f"{curves.game}: mean {what} to {curves.first_bug}."
 
 
 def mean_figure(curves: Curves, metric: Metric, *, log: bool) -> Picture:
@@ -150,10 +155,12 @@ def mean_figure(curves: Curves, metric: Metric, *, log: bool) -> Picture:
         use_log_scale(axes)
     else:
         axes.set_ylim(bottom=-0.02 * axes.get_ylim()[1])
-    axes.set(title=shortened(game), xlabel="bug depth", ylabel=f"mean {metric} to the bug")
+    axes.set(
+        title=shortened(game), xlabel="bug depth", ylabel=f"mean {metric} to {curves.first_bug}"
+    )
     add_legend(figure, legend)
     kind = "execs" if metric is Metric.EXECS else "time-log" if log else "time"
-    return picture(figure, f"{file_stem(game)}-{kind}", _caption(game, metric, log))
+    return picture(figure, f"{file_stem(game)}-{kind}", _caption(curves, metric, log))
 
 
 def _draw_survival(axes: Axes, sample: Sample, style: Style, start: float) -> None:
@@ -180,23 +187,21 @@ def survival_figure(curves: Curves) -> Picture:
         _draw_survival(panels[shown.index(depth)], sample, styles[series], start)
     for depth, axes in zip(shown, panels, strict=True):
         axes.set(ylabel="found", ylim=(-0.07, 1.07), yticks=[0, 0.5, 1])
-        axes.set_title(f"{shortened(game, 30)}, depth {depth}", y=1)
+        title = f"{shortened(game, 30)}, depth {depth}" if curves.has_depth else shortened(game)
+        axes.set_title(title, y=1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     legend = [(styles[series].handle(), curves.names[series]) for series in samples]
     add_legend(figure, [*legend, (hollow_handle(), "censored")])
-    caption = f"{game}: the chance of having found the bug by a given time."
+    caption = f"{game}: the chance of having found {curves.a_bug} by a given time."
     return picture(figure, f"{file_stem(game)}-survival", caption)
 
 
 def _draw_game(curves: Curves) -> GamePictures:
     views = [(metric, log) for metric, log in _MEAN_VIEWS if not curves.means[metric].empty]
     with figure_style():
-        means = [mean_figure(curves, metric, log=log) for metric, log in views]
+        means = [mean_figure(curves, metric, log=log) for metric, log in views if curves.has_depth]
         return GamePictures(means, [survival_figure(curves)] if curves.times else [])
 
 
 def draw_games(study: Study) -> list[GamePictures]:
-    """Draws each game's figures, on several cores if there are many games."""
-    games = curves_of(study)
-    processes = max(1, min(core_count(), len(games) // _GAMES_PER_PROCESS))
-    return list(joblib.Parallel(processes)(map(joblib.delayed(_draw_game), games)))
+    return draw_all(_draw_game, curves_of(study))

@@ -48,9 +48,10 @@ def equilibrium_section(study: Study) -> Section | None:
     if solution is None:
         return None
     caption = "The share of the time to give each variant, with 95% bootstrap intervals."
+    choice = "game and depth that suit" if study.grid.has_depths else "game that suits"
     blocks: list[Block] = [
         Text(
-            "Suppose that Nature picks the game and depth that suit your split of the time worst. "
+            f"Suppose that Nature picks the {choice} your split of the time worst. "
             f"This is the split that does best against it. {solution.meaning}"
         ),
         equilibrium_card("When the target is unknown", solution),

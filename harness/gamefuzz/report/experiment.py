@@ -7,12 +7,18 @@ from pathlib import Path
 
 from gamefuzz.analysis.cells import Grid, Metric
 from gamefuzz.analysis.study import Study
+from gamefuzz.execution.progress import counted
 from gamefuzz.execution.timeouts import timeout_lines
 from gamefuzz.report import result_tables
-from gamefuzz.report.answer import answer
+from gamefuzz.report.answer import answer, tally_card
+from gamefuzz.report.baseline_section import baseline_section
+from gamefuzz.report.bug_section import bug_section
+from gamefuzz.report.coverage_section import coverage_section
 from gamefuzz.report.depth_figures import GamePictures, draw_games
 from gamefuzz.report.equilibrium_section import equilibrium_section
 from gamefuzz.report.figures import figure_style
+from gamefuzz.report.layout import a_bug, by_game, first_bug, is_large
+from gamefuzz.report.overall import opens_overall, overall_cards, ranking_section
 from gamefuzz.report.page import (
     Block,
     Card,
@@ -25,9 +31,10 @@ from gamefuzz.report.page import (
 )
 from gamefuzz.report.provenance import limits_section, moment, provenance_section
 from gamefuzz.report.strategies import write_strategies_report
+from gamefuzz.report.tables import Table
 from gamefuzz.report.thesis.claims import claims_section
 from gamefuzz.report.thesis.figures import thesis_section
-from gamefuzz.report.wording import counted, file_stem
+from gamefuzz.report.wording import file_stem
 from gamefuzz.storage.campaigns import holds_campaigns
 from gamefuzz.storage.reader import load_results
 from gamefuzz.storage.rows import Outcome
@@ -38,7 +45,7 @@ class Report:
     page: Path
     """index.html. The summary, the figures and the tables lie beside it."""
     headlines: tuple[str, ...]
-    """The answer for each game, as text."""
+    """The answers that the page opens with, as text: overall, and for each of a few games."""
 
 
 def _shortfall(grid: Grid) -> list[Block]:
@@ -55,22 +62,43 @@ def _doubtful_timeouts(study: Study) -> list[Block]:
     trials = study.results.trials
     remarked = trials[(trials["outcome"] == Outcome.TIMEOUT.value) & trials["detail"].notna()]
     rows = remarked[["game", "variant", "depth", "detail"]].itertuples(index=False, name=None)
-    return [Text(f"{line}.", warning=True) for line in timeout_lines(rows)]
+    lines = timeout_lines(rows)
+    if not study.grid.has_depths:
+        lines = [line.replace(" at depth 1 (", " (", 1) for line in lines]
+    if len(lines) > 1 and is_large(study.grid):
+        text = f"{counted(len(remarked), 'timeout')} may have another cause than a slow search."
+        table = Table("doubtful-timeouts", "Doubtful timeouts.", ["remark"], [[it] for it in lines])
+        return [Text(text, warning=True), Folded("Which they are", table)]
+    return [Text(f"{line}.", warning=True) for line in lines]
+
+
+def _times_bugs(study: Study) -> bool:
+    """A run for coverage that met no bug has no times to compare."""
+    return study.has_finds or not study.grid.manifest.config.coverage
 
 
 def _answer(study: Study) -> Section:
+    grid = study.grid
+    ratios = "are geometric means over depths" if grid.has_depths else "are of medians"
     key = Text(
-        "A variant wins if it is significantly faster than every other. Ratios are geometric means "
-        "over depths, with 95% intervals in brackets, and ≥ marks a bound left by capped trials. "
-        "A12 is the chance that the leader's trial finds the bug first. Each p is Holm-corrected."
+        f"A variant wins {'' if grid.is_depth_study else 'a game '}if it is significantly faster "
+        f"than every other. Ratios {ratios}, with 95% intervals in brackets, and ≥ marks a bound "
+        f"left by capped trials. A12 is the chance that the leader's trial finds {a_bug(grid)} "
+        "first. Each p is Holm-corrected."
     )
-    cards = [answer(study, game) for game in study.grid.games]
-    return Section(
-        "answer", "Who wins", [*_shortfall(study.grid), *cards, *_doubtful_timeouts(study), key]
-    )
+    cards = [answer(study, game) for game in grid.games]
+    overall = overall_cards(study) if opens_overall(grid) else []
+    if is_large(grid) and (_times_bugs(study) or not overall):
+        overall.append(tally_card(cards))
+    blocks = [*_shortfall(grid), *overall, *by_game(grid, "The answer for each game", cards)]
+    blocks += _doubtful_timeouts(study)
+    return Section("answer", "Who wins", [*blocks, key] if _times_bugs(study) else blocks)
 
 
 def _depths(study: Study, drawn: Sequence[GamePictures]) -> Section:
+    tables = [Folded(f"Every cell's {m}", result_tables.cell_table(study, m)) for m in Metric]
+    if not study.grid.has_depths:
+        return Section("cells", f"Time and execs to {first_bug(study.grid)}", tables)
     blocks: list[Block] = [
         Text(
             "Means with 95% bootstrap bands. Times are restricted to the cap. Execs are restricted "
@@ -79,28 +107,30 @@ def _depths(study: Study, drawn: Sequence[GamePictures]) -> Section:
             "is higher. Points at one depth are set slightly apart."
         )
     ]
-    blocks += [figure for game in drawn for figure in game.means]
-    blocks += [Folded(f"Every cell's {m}", result_tables.cell_table(study, m)) for m in Metric]
-    return Section("depths", "Time and execs by depth", blocks)
+    blocks += by_game(study.grid, "Each game's means", [it for game in drawn for it in game.means])
+    return Section("depths", "Time and execs by depth", [*blocks, *tables])
 
 
-def _survival(drawn: Sequence[GamePictures]) -> Section | None:
-    figures = [figure for game in drawn for figure in game.survival]
+def _survival(grid: Grid, drawn: Sequence[GamePictures]) -> Section | None:
+    figures = by_game(grid, "Each game's curves", [it for game in drawn for it in game.survival])
     text = Text(
         "Kaplan-Meier curves. One that rises further to the left belongs to a faster variant."
     )
     return Section("survival", "Survival curves", [text, *figures]) if figures else None
 
 
-def _deepest(study: Study) -> Section:
-    return Section("deepest", "Deepest bug found", [result_tables.deepest_table(study.grid)])
+def _deepest(grid: Grid) -> Section | None:
+    blocks = by_game(grid, "Each game's deepest bugs", [result_tables.deepest_table(grid)])
+    return Section("deepest", "Deepest bug found", blocks) if grid.has_depths else None
 
 
 def _pairs(study: Study) -> Section | None:
+    strata = ", stratified by depth, over the depths that both variants ran"
+    reached = ", over the depths at which either median was reached"
     text = Text(
-        "Two-sided permutation log-rank tests at the 5% level, stratified by depth, over the "
-        "depths that both variants ran. The median ratio is that of the variant behind to the one "
-        "ahead, over the depths at which either median was reached. A rounded or sampled p has a "
+        f"Two-sided permutation log-rank tests at the 5% level{strata * study.grid.has_depths}. "
+        "The median ratio is that of the variant behind to the one "
+        f"ahead{reached * study.grid.has_depths}. A rounded or sampled p has a "
         "floor: 0.0001, or lower in a table of over 100 tests."
     )
     tables = {
@@ -113,6 +143,7 @@ def _pairs(study: Study) -> Section | None:
     }
     blocks: list[Block] = list(tables[Metric.SECONDS].values())
     blocks += [Folded(f"{game}, by execs", table) for game, table in tables[Metric.EXECS].items()]
+    blocks = by_game(study.grid, "Each game's tests", blocks)
     return Section("pairs", "Pairwise tests", [text, *blocks]) if blocks else None
 
 
@@ -122,7 +153,8 @@ def _efficiency(study: Study) -> Section | None:
         "on arguments that are illegal. A variant can lose by waste or by slowness."
     )
     table = result_tables.efficiency_table(study)
-    return Section("efficiency", "Speed and wasted picks", [text, table]) if table.rows else None
+    blocks = [text, *by_game(study.grid, "Each game's speeds", [table])]
+    return Section("efficiency", "Speed and wasted picks", blocks) if table.rows else None
 
 
 def _accounting(study: Study) -> Section:
@@ -130,21 +162,34 @@ def _accounting(study: Study) -> Section:
         result_tables.accounting_table(study.grid),
         result_tables.trouble_table(study.results),
     ]
-    return Section("accounting", "Trial accounting", [table for table in tables if table.rows])
+    blocks = by_game(study.grid, "Trials by outcome", [table for table in tables if table.rows])
+    return Section("accounting", "Trial accounting", blocks)
+
+
+def _timing(study: Study) -> list[Section | None]:
+    drawn = draw_games(study)
+    return [
+        _depths(study, drawn),
+        _survival(study.grid, drawn),
+        _deepest(study.grid),
+        baseline_section(study),
+        _pairs(study),
+    ]
 
 
 def _sections(study: Study) -> list[Section | None]:
-    drawn = draw_games(study)
+    # In any other experiment, a game that has the name of one of the thesis's may have other bugs.
+    like_thesis = study.grid.is_depth_study
     return [
         _answer(study),
-        thesis_section(study),
-        _depths(study, drawn),
-        _survival(drawn),
-        _deepest(study),
-        _pairs(study),
+        ranking_section(study),
+        bug_section(study),
+        coverage_section(study),
+        thesis_section(study) if like_thesis else None,
+        *(_timing(study) if _times_bugs(study) else []),
         _efficiency(study),
         equilibrium_section(study),
-        claims_section(study),
+        claims_section(study) if like_thesis else None,
         _accounting(study),
         provenance_section(study.grid.manifest),
         limits_section(study),

@@ -3,10 +3,11 @@
 import contextlib
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
+import joblib
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib import style
@@ -18,6 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from PIL import Image
 
+from gamefuzz.execution.cores import core_count
 from gamefuzz.report.wording import number
 
 COLUMN_WIDTH = 3.33
@@ -29,6 +31,11 @@ LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": (0, 
 _DPI = 300
 _LEGEND_CHARACTERS_PER_INCH = 22
 _LEGEND_ROW_HEIGHT = 0.13
+_GAMES_PER_PROCESS = 8
+"""With fewer, another process costs more to start than it saves."""
+
+_Data = TypeVar("_Data")
+_Drawn = TypeVar("_Drawn")
 
 _STYLE: dict[Any, Any] = {
     # DejaVu comes with matplotlib, so a figure looks the same on every machine.
@@ -150,6 +157,12 @@ def _png(figure: Figure) -> bytes:
     image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
     image.save(png, "png", dpi=(_DPI, _DPI))
     return png.getvalue()
+
+
+def draw_all(draw: Callable[[_Data], _Drawn], games: Sequence[_Data]) -> list[_Drawn]:
+    """Draws each game's figures, on several cores if there are many games."""
+    processes = max(1, min(core_count(), len(games) // _GAMES_PER_PROCESS))
+    return list(joblib.Parallel(processes)(map(joblib.delayed(draw), games)))
 
 
 def picture(figure: Figure, name: str, caption: str) -> Picture:

@@ -56,7 +56,15 @@ class Folded:
     table: Table
 
 
-Block = Text | Bullets | Heading | Card | Table | Folded | Picture
+@dataclass(frozen=True)
+class Group:
+    """Cards, tables and pictures that are too many to show: closed, and in the summary linked."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Text | Bullets | Heading | Card | Table | Folded | Picture | Group
 """Cards that follow each other stand side by side, and so do pictures."""
 
 
@@ -105,9 +113,11 @@ def _render(template: str, page: Page) -> bytes:
     return environment.get_template(template).render(page=page).encode()
 
 
-def _attachments(page: Page) -> Iterator[tuple[str, bytes]]:
-    for block in itertools.chain.from_iterable(section.blocks for section in page.sections):
-        if isinstance(block, Picture):
+def _attachments(blocks: Sequence[Block]) -> Iterator[tuple[str, bytes]]:
+    for block in blocks:
+        if isinstance(block, Group):
+            yield from _attachments(block.blocks)
+        elif isinstance(block, Picture):
             yield f"figures/{file_stem(block.name)}.png", block.png
             yield f"figures/{file_stem(block.name)}.pdf", block.pdf
         elif isinstance(block, Table | Folded):
@@ -128,7 +138,7 @@ def check_folder(out: Path) -> None:
 def write_page(page: Page, out: Path) -> Path:
     """Returns the path of index.html. Figures and tables of an earlier page there are removed."""
     check_folder(out)
-    files = dict(_attachments(page))
+    files = dict(_attachments([block for each in page.sections for block in each.blocks]))
     files |= {SUMMARY: _render("page.md.jinja", page), PAGE: _render("page.html.jinja", page)}
     if (out / SUMMARY).is_file():
         earlier = _LINKED_FILE.findall((out / SUMMARY).read_text("utf-8", errors="replace"))

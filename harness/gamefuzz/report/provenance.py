@@ -3,12 +3,13 @@
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from gamefuzz.analysis.bugs import is_planted
 from gamefuzz.analysis.cells import Grid
 from gamefuzz.analysis.study import Study
+from gamefuzz.execution.progress import counted
 from gamefuzz.model.profiles import Difference, describe_switches
 from gamefuzz.report.page import Block, Bullets, Folded, Section, Text
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import counted
 from gamefuzz.storage.manifest import Machine, Manifest
 
 _ADVISED_TRIALS = 10
@@ -52,6 +53,8 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
             counted(config.give_up_after, "depth") if config.give_up_after else "never",
         ],
     ]
+    if config.records_bugs or config.coverage:
+        facts += [["bugs", str(config.bugs)], ["until", str(config.until)]]
     if config.give_up_trials:
         facts.append(["give up a depth after", counted(config.give_up_trials, "trial")])
     for label, entry in config.variants.items():
@@ -94,11 +97,30 @@ def provenance_section(manifest: Manifest) -> Section:
     return Section("provenance", "Provenance", blocks)
 
 
+def _kinds_of_bug(grid: Grid) -> list[str]:
+    if grid.is_depth_study:
+        return [
+            "The bugs are planted, one in each game. They are deep but not necessarily rare, and a "
+            "ranking on them may not carry over to bugs that occur by accident."
+        ]
+    seen = [(key.game, bug) for key, cell in grid.cells.items() for bug in cell.bugs]
+    cautions = {
+        "Planted bugs are not necessarily rare, and a ranking on them may not carry over to bugs "
+        "that occur by accident.": any(is_planted(bug) for _, bug in seen),
+        "The real bugs are ones that somebody found and fixed, which may be easier than those that "
+        "remain.": any(map(grid.has_real_bug, grid.games)),
+        "Failures are told apart by their kind and place, with no ground truth: one defect may "
+        "count twice, or two as one. A bug that no trial saw is unknown.": any(
+            not is_planted(bug) and not grid.has_real_bug(game) for game, bug in seen
+        ),
+        "Coverage only stands in for bugs: the variant that covers most need not find "
+        "most.": grid.manifest.config.coverage,
+    }
+    return [caution for caution, applies in cautions.items() if applies]
+
+
 def _departures(grid: Grid) -> list[str]:
-    items = [
-        "The bugs are planted, one in each game. They are deep but not necessarily rare, and a "
-        "ranking on them may not carry over to bugs that occur by accident."
-    ]
+    items = _kinds_of_bug(grid)
     if grid.cap < _ADVISED_SECONDS:
         items.append(
             f"Trials stop after {grid.cap:g} s, where the guidelines ask for 24 hours. A variant "

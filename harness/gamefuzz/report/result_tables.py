@@ -6,8 +6,10 @@ from gamefuzz.analysis.cells import Cell, CellKey, Grid, Metric
 from gamefuzz.analysis.estimates import deepest_found, efficiency, found_fraction
 from gamefuzz.analysis.pairwise import Evidence, ranking
 from gamefuzz.analysis.study import Study
+from gamefuzz.execution.progress import counted
+from gamefuzz.report.layout import a_bug, first_bug, fit_depths
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import counted, file_stem
+from gamefuzz.report.wording import file_stem
 from gamefuzz.storage.reader import Results
 from gamefuzz.storage.rows import Outcome
 
@@ -38,7 +40,8 @@ def _remarks(cell: Cell) -> str:
 
 def _cell_row(study: Study, key: CellKey, metric: Metric) -> list[Entry]:
     cell, estimate = study.grid.cells[key], study.estimates[metric].get(key)
-    row: list[Entry] = [key.game, study.grid.name(key.series), key.depth, cell.trials]
+    depth = key.depth if study.grid.has_depth(key.game) else None
+    row: list[Entry] = [key.game, study.grid.name(key.series), depth, cell.trials]
     row += [cell.finds, found_fraction(cell.finds, cell.trials)] if cell.trials else [None] * 2
     row += [estimate.median, estimate.mean, estimate.horizon] if estimate else [None] * 3
     row.append(("yes" if estimate.capped else "no") if estimate else None)
@@ -51,19 +54,20 @@ def cell_table(study: Study, metric: Metric) -> Table:
     columns = ["game", "variant", "depth", "trials", "finds", "found fraction"]
     columns += [f"median {metric}", f"mean {metric}", "horizon", "capped"]
     columns += _RATE_COLUMNS if metric is Metric.EXECS else ()
-    return Table(
+    table = Table(
         f"cells-{metric}",
-        f"Kaplan-Meier medians of {metric} to the bug, and means restricted to the horizon, with "
-        "95% intervals. A median that was not reached is a lower bound.",
+        f"Kaplan-Meier medians of {metric} to {first_bug(study.grid)}, and means restricted to the "
+        "horizon, with 95% intervals. A median that was not reached is a lower bound.",
         [*columns, "remarks"],
         [_cell_row(study, key, metric) for key in study.grid.cells],
     )
+    return fit_depths(study.grid, table)
 
 
 def deepest_table(grid: Grid) -> Table:
     rows: list[list[Entry]] = []
-    for game, by_series in grid.games.items():
-        for series, cells in by_series.items():
+    for game in filter(grid.has_depth, grid.games):
+        for series, cells in grid.games[game].items():
             deepest = deepest_found(cells)
             run = max((depth for depth, cell in cells.items() if cell.trials), default=None)
             tally = f"{cells[deepest].finds} of {cells[deepest].trials}" if deepest else None
@@ -100,13 +104,14 @@ def pairwise_table(study: Study, game: str, metric: Metric) -> Table:
         for pair in sorted(family, key=lambda d: (place[d.ahead], place[d.behind]))
     ]
     columns = ["ahead", "behind", "depths", "median ratio", "ratio depths", "A12", "p", "Holm p"]
-    return Table(
+    table = Table(
         f"{file_stem(game)}-pairs-{metric}",
-        f"{game}, {metric} to the bug. Holm's correction covers the "
+        f"{game}, {metric} to {first_bug(grid, game)}. Holm's correction covers the "
         f"{counted(len(family), 'test')} of this table.",
         [*columns, "test", "result"],
         rows,
     )
+    return fit_depths(grid, table)
 
 
 def efficiency_table(study: Study) -> Table:
@@ -123,13 +128,10 @@ def efficiency_table(study: Study) -> Table:
         for series in ranking(list(run), study.family(game, Metric.SECONDS)):
             if cells := [cell for d, cell in run[series].items() if d in common or not common]:
                 rows.append([game, grid.name(series), len(cells), *_rates(cells)])
-    return Table(
-        "efficiency",
-        "Totals over the depths that all of a game's variants ran, with the variants in the order "
-        "of their ranking by time.",
-        ["game", "variant", "depths", *_RATE_COLUMNS],
-        rows,
-    )
+    over = "the depths that all of a game's variants ran" if grid.has_depths else "all trials"
+    caption = f"Totals over {over}, with the variants in the order of their ranking by time."
+    columns = ["game", "variant", "depths", *_RATE_COLUMNS]
+    return fit_depths(grid, Table("efficiency", caption, columns, rows))
 
 
 def accounting_table(grid: Grid) -> Table:
@@ -144,8 +146,8 @@ def accounting_table(grid: Grid) -> Table:
             )
     return Table(
         "accounting",
-        "Timeouts are censored, and other crashes count as never finding the bug. Errors and "
-        "skipped trials are left out.",
+        f"Timeouts are censored, and other crashes count as never finding {a_bug(grid)}. Errors "
+        "and skipped trials are left out.",
         ["game", "variant", "planned", *(o.replace("_", " ") for o in Outcome), "not run yet"],
         rows,
     )

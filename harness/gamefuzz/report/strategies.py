@@ -8,6 +8,7 @@ from gamefuzz.analysis.becker import Payoff
 from gamefuzz.analysis.becker.games import finished_targets, strategy_payoffs
 from gamefuzz.analysis.equilibrium import Solution, solve_measured
 from gamefuzz.errors import InputError
+from gamefuzz.execution.progress import counted
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report import strategy_tables as tables
 from gamefuzz.report.equilibrium_section import equilibrium_card, mix_table
@@ -16,7 +17,7 @@ from gamefuzz.report.figures import figure_style
 from gamefuzz.report.page import Block, Bullets, Folded, Page, Section, Text, write_page
 from gamefuzz.report.provenance import moment
 from gamefuzz.report.strategy_figures import best_figure, distribution_figure, payoff_figure
-from gamefuzz.report.wording import counted, listed
+from gamefuzz.report.wording import listed
 from gamefuzz.storage.campaigns import Campaigns, load_campaigns
 
 _MEASURED = (Payoff.ENTROPY, Payoff.POWER)

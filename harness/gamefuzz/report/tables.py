@@ -43,6 +43,8 @@ class Table:
     caption: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Entry]]
+    whole: bool = False
+    """Its estimates are means of counts, in which the last unit matters."""
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], int | float | Estimate) for row in self.rows)
@@ -53,10 +55,10 @@ class Table:
         return any(isinstance(entry, str) and len(entry) > _PROSE_LENGTH for entry in entries)
 
 
-def shown(entry: Entry) -> tuple[str, str]:
+def shown(entry: Entry, whole: bool = False) -> tuple[str, str]:
     """Returns an entry as text, and its interval if it has one."""
     if isinstance(entry, Estimate):
-        return bounded(entry.value, entry.bound), interval(entry)
+        return bounded(entry.value, entry.bound, whole=whole), interval(entry, whole=whole)
     if isinstance(entry, int):
         return f"{entry:,}", ""
     if isinstance(entry, float):
@@ -64,8 +66,8 @@ def shown(entry: Entry) -> tuple[str, str]:
     return MISSING if entry is None else entry, ""
 
 
-def text_of(entry: Entry) -> str:
-    return " ".join(filter(None, shown(entry)))
+def text_of(entry: Entry, whole: bool = False) -> str:
+    return " ".join(filter(None, shown(entry, whole)))
 
 
 def _field(entry: Entry) -> str:
@@ -100,7 +102,7 @@ def as_latex(table: Table) -> str:
     """A `tabular`, or a `longtable` past one page, to be `\\input` under the paper's caption."""
 
     def line(entries: Sequence[Entry]) -> str:
-        return " & ".join(text_of(entry).translate(_LATEX) for entry in entries) + r" \\"
+        return " & ".join(text_of(it, table.whole).translate(_LATEX) for it in entries) + r" \\"
 
     def alignment(column: int) -> str:
         if table.is_prose(column):

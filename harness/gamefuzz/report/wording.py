@@ -12,35 +12,31 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 _SIGNS = {Bound.EXACT: "", Bound.AT_LEAST: "≥ ", Bound.AT_MOST: "≤ "}
 
 
-def number(value: float) -> str:
-    """Writes a number to three significant digits, without an exponent."""
+def number(value: float, *, whole: bool = False) -> str:
+    """Writes a number to three significant digits, or with `whole` at least to the unit."""
     if math.isnan(value):
         return MISSING
     if math.isinf(value):
         return "∞"
-    rounded = float(f"{value:.3g}")
+    rounded = value if whole and abs(value) >= 100 else float(f"{value:.3g}")
     if abs(rounded) >= 100 or rounded == 0:
         return f"{rounded:,.0f}"
     return f"{rounded:.{2 - math.floor(math.log10(abs(rounded)))}f}".rstrip("0").rstrip(".")
 
 
-def bounded(value: float, bound: Bound) -> str:
-    return _SIGNS[bound] + number(value)
+def bounded(value: float, bound: Bound, *, whole: bool = False) -> str:
+    return _SIGNS[bound] + number(value, whole=whole)
 
 
-def interval(estimate: Estimate) -> str:
+def interval(estimate: Estimate, *, whole: bool = False) -> str:
     """Writes an estimate's interval, if it has one. An end hidden by censoring is infinite or 0."""
     if math.isnan(estimate.low):
         return ""
-    return f"[{number(estimate.low)}, {number(estimate.high)}]"
+    return f"[{number(estimate.low, whole=whole)}, {number(estimate.high, whole=whole)}]"
 
 
 def p_value(p: float) -> str:
     return "p < 0.0001" if p < 0.0001 else f"p = {number(p)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str]) -> str:

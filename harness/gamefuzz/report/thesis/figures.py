@@ -23,6 +23,7 @@ from gamefuzz.analysis.thesis.published import (
     published_points,
     thesis_series,
 )
+from gamefuzz.execution.progress import counted
 from gamefuzz.report.figures import (
     GREY,
     LIMIT_LINE,
@@ -37,7 +38,6 @@ from gamefuzz.report.figures import (
 from gamefuzz.report.page import Block, Folded, Section, Text
 from gamefuzz.report.styles import hollow_handle, series_styles, variants_of
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import counted
 from gamefuzz.storage.rows import Outcome
 
 Legend = dict[str, Artist]
