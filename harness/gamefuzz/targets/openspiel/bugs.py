@@ -100,6 +100,9 @@ def load_bug(path: Path) -> RealBug:
         return _parsed(path.stem, path.read_bytes())
     except OSError as error:
         cause = f"cannot be read: {error.strerror}"
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        cause = f"not valid YAML at line {line}: {error.problem}"
     except (yaml.YAMLError, RecursionError) as error:
         cause = f"not valid YAML: {' '.join(str(error).split())}"
     except ValidationError as error:
@@ -125,7 +128,8 @@ def _problem(place: tuple[int | str, ...], kind: str, message: str) -> str:
 
 @lru_cache(maxsize=256)
 def _parsed(name: str, content: bytes) -> RealBug:
-    section = _BugSection.model_validate(yaml.load(decode_text(content), _Loader))
+    text = decode_text(content).replace("\N{NO-BREAK SPACE}", " ")
+    section = _BugSection.model_validate(yaml.load(text, _Loader))
     spec = specs.tidy(section.game)
     for game in stock.names_in(spec) or [spec]:
         if game not in stock.games():
