@@ -1,0 +1,51 @@
+# yaml-language-server: $schema=schema.json
+# Every real bug in games/bugs/, under each OpenSpiel variant. docs/real-bugs.md describes them.
+cap: 30s
+trials: 5
+seed: 1
+hang_limit: 2s
+variants: [os-random, os-turbo, os-whitebox, os-blackbox]
+games:
+  2048_edge_match: {bug: 2048_edge_match}
+  backgammon_short_move: {bug: backgammon_short_move}
+  battleship_no_room: {bug: battleship_no_room}
+  battleship_terminal_tensor: {bug: battleship_terminal_tensor}
+  blotto_midgame_returns: {bug: blotto_midgame_returns}
+  breakthrough_terminal_actions: {bug: breakthrough_terminal_actions}
+  breakthrough_undo_count: {bug: breakthrough_undo_count}
+  catch_initial_tensor: {bug: catch_initial_tensor}
+  chess960_castle_clock: {bug: chess960_castle_clock}
+  chess_mate_on_fifty: {bug: chess_mate_on_fifty}
+  chess_repetition_ep: {bug: chess_repetition_ep}
+  clobber_midgame_returns: {bug: clobber_midgame_returns}
+  clobber_off_board: {bug: clobber_off_board}
+  colored_trails_max_utility: {bug: colored_trails_max_utility}
+  colored_trails_pass_tensor: {bug: colored_trails_pass_tensor}
+  connect_four_edge: {bug: connect_four_edge}
+  crowd_horizon_tensor: {bug: crowd_horizon_tensor}
+  dark_hex_tensor: {bug: dark_hex_tensor}
+  deep_sea_tensor: {bug: deep_sea_tensor}
+  deep_sea_undo: {bug: deep_sea_undo}
+  gomoku_full_board: {bug: gomoku_full_board}
+  hex_action_name: {bug: hex_action_name}
+  kuhn_returns_size: {bug: kuhn_returns_size}
+  mancala_empty_capture: {bug: mancala_empty_capture}
+  mancala_store: {bug: mancala_store}
+  move_number_undo: {bug: move_number_undo}
+  oshi_zumo_winner: {bug: oshi_zumo_winner}
+  othello_length: {bug: othello_length}
+  pig_chance_ids: {bug: pig_chance_ids}
+  pig_horizon_returns: {bug: pig_horizon_returns}
+  quoridor_early_pass: {bug: quoridor_early_pass}
+  quoridor_forced_pass: {bug: quoridor_forced_pass}
+  quoridor_sum: {bug: quoridor_sum}
+  sheriff_bounds: {bug: sheriff_bounds}
+  sheriff_undo: {bug: sheriff_undo}
+  sheriff_unsigned_fine: {bug: sheriff_unsigned_fine}
+  shogi_tensor_shape: {bug: shogi_tensor_shape}
+  skat_past_deck: {bug: skat_past_deck}
+  solitaire_endless: {bug: solitaire_endless}
+  tiny_bridge_undo: {bug: tiny_bridge_undo}
+  uttt_early_end: {bug: uttt_early_end}
+  uttt_free_move_mark: {bug: uttt_free_move_mark}
+  uttt_length: {bug: uttt_length}
