@@ -14,6 +14,7 @@ games:
   breakthrough_terminal_actions: {bug: breakthrough_terminal_actions}
   breakthrough_undo_count: {bug: breakthrough_undo_count}
   catch_initial_tensor: {bug: catch_initial_tensor}
+  checkers_multi_jump: {bug: checkers_multi_jump}
   chess960_castle_clock: {bug: chess960_castle_clock}
   chess_mate_on_fifty: {bug: chess_mate_on_fifty}
   chess_repetition_ep: {bug: chess_repetition_ep}
@@ -22,15 +23,21 @@ games:
   colored_trails_max_utility: {bug: colored_trails_max_utility}
   colored_trails_pass_tensor: {bug: colored_trails_pass_tensor}
   connect_four_edge: {bug: connect_four_edge}
+  crazy_eights_up_card: {bug: crazy_eights_up_card}
   crowd_horizon_tensor: {bug: crowd_horizon_tensor}
   dark_hex_tensor: {bug: dark_hex_tensor}
   deep_sea_tensor: {bug: deep_sea_tensor}
   deep_sea_undo: {bug: deep_sea_undo}
+  dou_dizhu_trio_pair: {bug: dou_dizhu_trio_pair}
   gomoku_full_board: {bug: gomoku_full_board}
+  hearts_broken: {bug: hearts_broken}
+  hearts_moon_bonus: {bug: hearts_moon_bonus}
   hex_action_name: {bug: hex_action_name}
   kuhn_returns_size: {bug: kuhn_returns_size}
+  laser_tag_step_right: {bug: laser_tag_step_right}
   mancala_empty_capture: {bug: mancala_empty_capture}
   mancala_store: {bug: mancala_store}
+  morris_first_point: {bug: morris_first_point}
   move_number_undo: {bug: move_number_undo}
   oshi_zumo_winner: {bug: oshi_zumo_winner}
   othello_length: {bug: othello_length}
@@ -43,8 +50,12 @@ games:
   sheriff_undo: {bug: sheriff_undo}
   sheriff_unsigned_fine: {bug: sheriff_unsigned_fine}
   shogi_tensor_shape: {bug: shogi_tensor_shape}
+  skat_null_follow: {bug: skat_null_follow}
   skat_past_deck: {bug: skat_past_deck}
+  skat_trump_follow: {bug: skat_trump_follow}
+  social_chance_legal: {bug: social_chance_legal}
   solitaire_endless: {bug: solitaire_endless}
+  tiny_bridge_passed_out: {bug: tiny_bridge_passed_out}
   tiny_bridge_undo: {bug: tiny_bridge_undo}
   uttt_early_end: {bug: uttt_early_end}
   uttt_free_move_mark: {bug: uttt_free_move_mark}

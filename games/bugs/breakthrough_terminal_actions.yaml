@@ -1,6 +1,7 @@
 commit: ca9c54eb2d145f57f67279d642146b1616e72794
 defect: >-
-  A finished game still went on to list legal actions. The same commit mended other games.
+  LegalActions() of a finished game went on to look for the pieces of the terminal player, and
+  aborted. The same commit mended other games.
 game: breakthrough
 checks: [turns]
 edits:
