@@ -131,6 +131,14 @@ def test_random_play_stands_beside_the_winner_and_every_other_variant():
     assert baseline_section(Study(results_from(drawn_rows("rlc-full", 10)))) is None
 
 
+def test_no_variant_wins_a_game_by_a_time_too_short_to_measure():
+    times = {"x": 0.0001, "rlc-random": 0.004}
+    rows = [full_row(it, n, {"b": times[it]}) for it in times for n in range(1, 11)]
+    study = Study(results_from(rows, goal=GOAL))
+    assert answer(study, "nim").statement == "Every variant finds a bug at once."
+    assert baseline_section(study).blocks[1].rows == [["x", 0, 1, 0]]
+
+
 def test_a_run_for_coverage_alone_has_no_times_to_bugs(tmp_path):
     rows = [full_row("x", 1, edges=[(1, 7)]), full_row("x", 2), full_row("y", 1, end=1)]
     results = write_results(tmp_path / "results", rows, goal={"coverage": True})

@@ -9,6 +9,7 @@ from gamefuzz.analysis.estimates import CellEstimate, cell_estimates
 from gamefuzz.analysis.pairwise import PairTest, pair_tests
 from gamefuzz.analysis.progress import Band, edge_bands, times_to
 from gamefuzz.analysis.ranking import Ranking, rank_by_bugs, rank_by_coverage
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Sample
 from gamefuzz.model.games import Framework
 from gamefuzz.model.goals import Until
 from gamefuzz.storage.reader import Results
@@ -60,11 +61,25 @@ class Study:
     def coverage_rankings(self) -> list[Ranking]:
         return rank_by_coverage(self.grid) if self.grid.manifest.config.coverage else []
 
+    def tested_samples(self, game: str, metric: Metric) -> dict[Series, dict[int, Sample]]:
+        """A game's samples as the pairwise tests see them.
+
+        Many real bugs are found within a few execs, where no time can be told from another. A study
+        of depth keeps its times as they are, as the thesis did.
+        """
+        samples = self.grid.samples(game, metric)
+        if metric is Metric.EXECS or self.grid.is_depth_study:
+            return samples
+        return {
+            series: {depth: it.at_least(RESOLUTION_SECONDS) for depth, it in by_depth.items()}
+            for series, by_depth in samples.items()
+        }
+
     def family(self, game: str, metric: Metric, depths: range | None = None) -> Sequence[PairTest]:
         """The pairwise tests of one game and metric, over all its depths or some."""
         samples = {
             series: {d: sample for d, sample in by_depth.items() if depths is None or d in depths}
-            for series, by_depth in self.grid.samples(game, metric).items()
+            for series, by_depth in self.tested_samples(game, metric).items()
         }
         key = (game, metric, frozenset(depth for each in samples.values() for depth in each))
         if key not in self._families:

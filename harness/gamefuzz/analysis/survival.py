@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -93,6 +93,7 @@ def _survival(found: NDArray[np.bool_], weights: Floats) -> Floats:
     return np.cumprod(1 - weights * found / np.maximum(at_risk, 1), axis=-1, dtype=np.float64)
 
 
+@lru_cache(maxsize=1)  # A cell's mean and median are asked for in turn.
 def _resampled_survival(sample: Sample) -> Floats:
     size = len(sample)
     drawn = seeded(sample.values, sample.found).integers(size, size=(BOOTSTRAP_RESAMPLES, size))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gamefuzz.analysis.baseline import baseline_of
+from gamefuzz.analysis.bugs import first_bugs
 from gamefuzz.analysis.cells import Grid, Metric, Series
 from gamefuzz.analysis.pairwise import Evidence, PairTest, find_pair, ranking
 from gamefuzz.analysis.study import Study
@@ -60,6 +61,11 @@ def _fewest_execs(study: Study, game: str) -> list[str]:
     return [f"By execs, {name} leads, but is not shown to beat {rivals}."]
 
 
+def _is_found_at_once(study: Study, game: str) -> bool:
+    own = (bug for bug in first_bugs(study.grid) if bug.game == game)
+    return not study.grid.is_depth_study and all(bug.is_found_at_once for bug in own)
+
+
 def _edges(study: Study, game: str) -> list[str]:
     return [
         "Mean edges at the end: "
@@ -103,7 +109,9 @@ def answer(study: Study, game: str) -> Card:
         return Card(game, "There is no second variant to compare with.", [tally, *notes])
     leader, unbeaten, quoted = _standing(study, game, Metric.SECONDS)
     grounds = [f"{lead_text(grid, pair, Metric.SECONDS)}." for pair in quoted]
-    if unbeaten:
+    if unbeaten and _is_found_at_once(study, game):
+        statement, grounds = f"Every variant finds {bug} at once.", [tally]
+    elif unbeaten:
         statement = "No clear winner."
         rivals = listed([grid.name(series) for series in unbeaten])
         grounds.insert(0, f"{grid.name(leader)} leads, but is not shown to beat {rivals}.")

@@ -26,7 +26,8 @@ def baseline_section(study: Study) -> Section | None:
     rows: list[list[Entry]] = []
     results: dict[Series, Counter[str]] = {}
     for game in grid.games:
-        samples, family = grid.samples(game, Metric.SECONDS), study.family(game, Metric.SECONDS)
+        samples = study.tested_samples(game, Metric.SECONDS)
+        family = study.family(game, Metric.SECONDS)
         for series, own in samples.items():
             baseline = baseline_of(grid, series, samples)
             if baseline is None or not (pair := find_pair(family, series, baseline)):

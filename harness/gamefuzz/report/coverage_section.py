@@ -107,5 +107,6 @@ def coverage_section(study: Study) -> Section | None:
     ]
     if games:
         blocks += by_game(grid, "Coverage over time in each game", draw_all(progress_figure, games))
-        blocks += [_final_table(study), Folded("Every variant's edges", _detail_table(study))]
+        blocks += by_game(grid, "Each game's edges at the end", [_final_table(study)])
+        blocks += [Folded("Every variant's edges", _detail_table(study))]
     return Section("coverage", "Coverage", blocks)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gamefuzz.analysis.cells import Grid, Metric
 from gamefuzz.analysis.study import Study
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS
 from gamefuzz.execution.progress import counted
 from gamefuzz.execution.timeouts import timeout_lines
 from gamefuzz.report import result_tables
@@ -80,11 +81,12 @@ def _times_bugs(study: Study) -> bool:
 def _answer(study: Study) -> Section:
     grid = study.grid
     ratios = "are geometric means over depths" if grid.has_depths else "are of medians"
+    floor = f" A find counts as at least {RESOLUTION_SECONDS:g} s."
     key = Text(
         f"A variant wins {'' if grid.is_depth_study else 'a game '}if it is significantly faster "
         f"than every other. Ratios {ratios}, with 95% intervals in brackets, and ≥ marks a bound "
         f"left by capped trials. A12 is the chance that the leader's trial finds {a_bug(grid)} "
-        "first. Each p is Holm-corrected."
+        f"first. Each p is Holm-corrected.{floor * (not grid.is_depth_study)}"
     )
     cards = [answer(study, game) for game in grid.games]
     overall = overall_cards(study) if opens_overall(grid) else []
@@ -178,6 +180,8 @@ def _timing(study: Study) -> list[Section | None]:
 
 
 def _sections(study: Study) -> list[Section | None]:
+    # These come first, so that the means and the medians share one bootstrap.
+    timing = _timing(study) if _times_bugs(study) else []
     # In any other experiment, a game that has the name of one of the thesis's may have other bugs.
     like_thesis = study.grid.is_depth_study
     return [
@@ -186,7 +190,7 @@ def _sections(study: Study) -> list[Section | None]:
         bug_section(study),
         coverage_section(study),
         thesis_section(study) if like_thesis else None,
-        *(_timing(study) if _times_bugs(study) else []),
+        *timing,
         _efficiency(study),
         equilibrium_section(study),
         claims_section(study) if like_thesis else None,

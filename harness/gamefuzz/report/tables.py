@@ -46,6 +46,10 @@ class Table:
     whole: bool = False
     """Its estimates are means of counts, in which the last unit matters."""
 
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > _PAGE_ROWS
+
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], int | float | Estimate) for row in self.rows)
 
@@ -109,7 +113,7 @@ def as_latex(table: Table) -> str:
             return r"p{0.3\linewidth}"
         return "r" if table.is_numeric(column) else "l"
 
-    long = len(table.rows) > _PAGE_ROWS
+    long = table.is_long
     environment = "longtable" if long else "tabular"
     lines = [
         f"% {table.caption.translate(_LATEX)}",
