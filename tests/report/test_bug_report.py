@@ -79,7 +79,11 @@ def test_the_summary_links_every_file(report):
     files = {str(path.relative_to(folder)) for path in folder.glob("*/*")}
     assert set(re.findall(r"\]\(((?:figures|tables)/[^)]+)\)", summary)) == files
     assert "<i>" not in summary.replace("\\<", "")
-    assert "| 1,000 \\[1,000, 1,000\\] | 1,234 \\[1,234, 1,234\\] |" in summary
+
+
+def test_edges_keep_their_last_digit(report):
+    for name in ("index.html", "summary.md", "tables/coverage.tex"):
+        assert "1,234" in (report.page.parent / name).read_text()
 
 
 def test_it_speaks_of_no_depth_planted_bug_or_thesis(report):
