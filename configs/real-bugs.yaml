@@ -13,9 +13,11 @@ games:
   blotto_midgame_returns: {bug: blotto_midgame_returns}
   breakthrough_terminal_actions: {bug: breakthrough_terminal_actions}
   breakthrough_undo_count: {bug: breakthrough_undo_count}
+  bridge_game_bonus: {bug: bridge_game_bonus}
   catch_initial_tensor: {bug: catch_initial_tensor}
   checkers_multi_jump: {bug: checkers_multi_jump}
   chess960_castle_clock: {bug: chess960_castle_clock}
+  chess960_castle_occupied: {bug: chess960_castle_occupied}
   chess_mate_on_fifty: {bug: chess_mate_on_fifty}
   chess_repetition_ep: {bug: chess_repetition_ep}
   clobber_midgame_returns: {bug: clobber_midgame_returns}
@@ -24,11 +26,13 @@ games:
   colored_trails_pass_tensor: {bug: colored_trails_pass_tensor}
   connect_four_edge: {bug: connect_four_edge}
   crazy_eights_up_card: {bug: crazy_eights_up_card}
+  crazyhouse_promoted_hash: {bug: crazyhouse_promoted_hash}
   crowd_horizon_tensor: {bug: crowd_horizon_tensor}
   dark_hex_tensor: {bug: dark_hex_tensor}
   deep_sea_tensor: {bug: deep_sea_tensor}
   deep_sea_undo: {bug: deep_sea_undo}
   dou_dizhu_trio_pair: {bug: dou_dizhu_trio_pair}
+  go_territory: {bug: go_territory}
   gomoku_full_board: {bug: gomoku_full_board}
   hearts_broken: {bug: hearts_broken}
   hearts_moon_bonus: {bug: hearts_moon_bonus}
@@ -43,12 +47,14 @@ games:
   othello_length: {bug: othello_length}
   pig_chance_ids: {bug: pig_chance_ids}
   pig_horizon_returns: {bug: pig_horizon_returns}
+  poker_terminal_raises: {bug: poker_terminal_raises}
   quoridor_early_pass: {bug: quoridor_early_pass}
   quoridor_forced_pass: {bug: quoridor_forced_pass}
   quoridor_sum: {bug: quoridor_sum}
   sheriff_bounds: {bug: sheriff_bounds}
   sheriff_undo: {bug: sheriff_undo}
   sheriff_unsigned_fine: {bug: sheriff_unsigned_fine}
+  shogi_horse_steps: {bug: shogi_horse_steps}
   shogi_tensor_shape: {bug: shogi_tensor_shape}
   skat_null_follow: {bug: skat_null_follow}
   skat_past_deck: {bug: skat_past_deck}
