@@ -24,7 +24,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, open_toolchain(options.builder) as toolchain:
         began = time.perf_counter()
         cache = BuildCache(toolchain, Path(folder))
-        targets = build_cells(cache, experiment.cells(), experiment.sanitizer)
+        targets = build_cells(cache, experiment.cells(), experiment)
         seconds = time.perf_counter() - began
     for target in targets:
         if isinstance(target, GamefuzzError):

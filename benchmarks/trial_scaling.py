@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from gamefuzz.build.builders import open_toolchain
 from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
 from gamefuzz.execution.pool import Pool
 from gamefuzz.model.games import shipped_games
@@ -79,7 +80,8 @@ def measure(size: int) -> tuple[dict[str, float], float]:
         seconds = {"plan": timed(lambda: plan_experiment(experiment, folder))}
         with open_results(folder, experiment) as store:
             cells = set(map(cell_key, experiment.cells()))
-            targets = prepare_targets(experiment, cells, store, "host")
+            with open_toolchain("host") as toolchain:
+                targets = prepare_targets(experiment, cells, store, toolchain)
             schedule = Schedule(experiment, {})
             dispatcher = Dispatcher(experiment, schedule, targets, store, InstantPool())
             seconds["store"] = timed(dispatcher.run)

@@ -21,11 +21,11 @@ Fault = enum.IntEnum(
 )
 
 
-def faulty_target(builds, engine="libfuzzer", sanitizer=Sanitizer.NONE):
-    source = (Path(__file__).parents[1] / "trials/faults.c").read_bytes()
+def faulty_target(builds, engine="libfuzzer", sanitizer=Sanitizer.NONE, name="faults", flags=()):
+    source = (Path(__file__).parents[1] / f"trials/{name}.c").read_bytes()
     game = Recipe(
         "the faulty game",
-        ((CC, "-O1", *WARNINGS, COVERAGE, *sanitizer.flags, "-c", "faults.c"),),
+        ((CC, "-O1", *WARNINGS, COVERAGE, *sanitizer.flags, *flags, "-c", "faults.c"),),
         ("faults.o",),
         {**HEADERS, "faults.c": source},
     )

@@ -16,6 +16,7 @@ from gamefuzz.config.names import fold
 from gamefuzz.config.options import read_options
 from gamefuzz.config.values import quoted
 from gamefuzz.errors import InputError
+from gamefuzz.model.goals import Until
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.variants import PART_ROLES, MoveDecoder, Mutator, UserFiles, Variant, merged
 from gamefuzz.runtime.user_parts import read_code, read_corpus
@@ -58,11 +59,22 @@ def read_variants(
 
 def review_variants(config: Config, experiment: Experiment, document: Document) -> tuple[str, ...]:
     """Refuses a variant that an engine cannot run, and returns the notes for the author."""
-    cells = {(cell.label, cell.engine): cell for cell in experiment.cells()}
+    every_cell = experiment.cells()
+    cells = {(cell.label, cell.engine): cell for cell in every_cell}
     for position, entry in enumerate(experiment.variants):
         with at(document, "variants", position):
             for engine in config.engines:
                 _check_cell(cells[entry.label, engine])
+    for cell in every_cell:
+        goes_on = cell.bug or experiment.goal.until is Until.CAP
+        if goes_on and Difference.PROCESS_TIME in cell.variant.differences:
+            cause = (
+                "a trial that outlasts a failure cannot be timed by its whole process; "
+                f"set `differences: {{{Difference.PROCESS_TIME}: false}}`"
+            )
+            raise document.error(
+                ("games", cell.game.name, "bug") if cell.bug else ("until",), cause
+            )
     return (
         *(_left_out(experiment, document) if config.variants else ()),
         *unrun_checks(config, experiment, document),

@@ -39,7 +39,8 @@ class _Attempt(Generic[Result]):
     task: PortableTask[Result]
     worker: str = ""
     number: int = 1
-    sends_binary: bool = False
+    sends: tuple[str, ...] = ()
+    """The hashes of the binaries that go with it."""
 
 
 @contextmanager
@@ -150,11 +151,11 @@ class ClusterPool(Pool[Result]):
         while self._waiting and (free := +free):
             worker = free.most_common(1)[0][0]
             free[worker] -= 1
-            self._send(replace(self._waiting.popleft(), worker=worker, sends_binary=False))
+            self._send(replace(self._waiting.popleft(), worker=worker, sends=()))
 
     def _send(self, attempt: _Attempt[Result]) -> None:
         task = attempt.task
-        packed = zlib.compress(task.binary[0].read_bytes()) if attempt.sends_binary else None
+        packed = {it: zlib.compress(task.binaries[it].read_bytes()) for it in attempt.sends}
         with self._scheduler() as client:
             future = client.submit(run_task, task, packed, workers=[attempt.worker], pure=False)
         self._attempts[future] = attempt
@@ -171,13 +172,13 @@ class ClusterPool(Pool[Result]):
         except Exception as error:  # Whatever a worker raised, or Dask's word that it is gone.
             self._retry(future, f"{type(error).__name__}: {error}")
             return
-        is_missing = isinstance(answer, BinaryMissing)
-        if answer is None or (is_missing and attempt.sends_binary):
+        missing = answer.hashes if isinstance(answer, BinaryMissing) else ()
+        if answer is None or (missing and attempt.sends):
             self._retry(future, "the worker dropped the task")
             return
         del self._attempts[future]
-        if is_missing:
-            self._send(replace(attempt, sends_binary=True))
+        if missing:
+            self._send(replace(attempt, sends=missing))
         else:
             self._finished.append(cast(Result, answer))
 

@@ -1,7 +1,7 @@
 """Runs tasks a few at a time, on the cores of this machine or on a Dask cluster."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,11 +25,11 @@ class PortableTask(Task[_Result_co], Protocol):
     """A task that can be pickled for another machine, and that does no harm if it runs twice."""
 
     @property
-    def binary(self) -> tuple[Path, str]:
-        """The program that the task runs, and its SHA-256."""
+    def binaries(self) -> Mapping[str, Path]:
+        """The programs that the task runs, by their SHA-256."""
 
-    def relocated(self, path: Path) -> Task[_Result_co]:
-        """Returns the same task, with a worker's copy in place of its binary."""
+    def relocated(self, paths: Mapping[str, Path]) -> Task[_Result_co]:
+        """Returns the same task, with a worker's copies in place of its binaries."""
 
     def lost(self, cause: str) -> _Result_co:
         """Returns what stands for the result after every attempt has failed, or raises."""

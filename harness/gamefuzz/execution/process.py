@@ -76,18 +76,21 @@ class Process:
         self._exit = _open_pidfd(self.pid)
         self._output_ended = False
 
-    def wait(self, seconds: float) -> bool:
-        """Collects output until the process exits, which returns True, or the time is up."""
+    def wait(self, seconds: float, or_readable: int | None = None) -> bool:
+        """Collects output until the process exits, which returns True, or the time is up.
+
+        It also returns as soon as the descriptor `or_readable` has something to read.
+        """
         deadline = time.monotonic() + seconds
         while not self._changed(os.WEXITED):
             left = deadline - time.monotonic()
             if left <= 0:
                 return False
             # After a short read let output pile up, or a chatty game wakes us at every line.
-            if 0 < self._read() < LOG_PART_BYTES or self._output_ended:
-                self._sleep(left if self._output_ended else _PAUSE_SECONDS, for_output=False)
-            else:
-                self._sleep(left, for_output=True)
+            for_output = not (0 < self._read() < LOG_PART_BYTES or self._output_ended)
+            pause = left if for_output or self._output_ended else _PAUSE_SECONDS
+            if self._sleep(pause, or_readable, for_output=for_output):
+                return False
         return True
 
     def ask(
@@ -144,15 +147,18 @@ class Process:
         self.log.add(data)
         return len(data)
 
-    def _sleep(self, seconds: float, *, for_output: bool) -> None:
+    def _sleep(self, seconds: float, other: int | None, *, for_output: bool) -> bool:
+        """Returns whether the other descriptor has become readable."""
         events = select.poll()
+        if other is not None:
+            events.register(other, select.POLLIN)
         if for_output:
             events.register(self._output, select.POLLIN)
         if self._exit is None:
             seconds = min(seconds, _PAUSE_SECONDS)
         else:
             events.register(self._exit, select.POLLIN)
-        events.poll(seconds * 1000)
+        return any(ready == other for ready, _ in events.poll(seconds * 1000))
 
 
 def _open_pidfd(pid: int) -> int | None:

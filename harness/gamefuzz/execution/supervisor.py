@@ -17,6 +17,7 @@ from pathlib import Path
 from gamefuzz import plugins
 from gamefuzz.engines import Launch, Search
 from gamefuzz.execution.cores import giving_way, on_own_core
+from gamefuzz.execution.holding import OnFailure, Questions, open_questions
 from gamefuzz.execution.kept import KEPT, KeptInput, read_kept
 from gamefuzz.execution.process import Process, kill_group, read_vitals
 from gamefuzz.files import scratch_folder
@@ -102,9 +103,17 @@ Tick = Callable[[Record, str], None]
 
 
 def supervise(
-    job: Job, *, cancelled: Callable[[], bool] = lambda: False, on_tick: Tick | None = None
+    job: Job,
+    *,
+    cancelled: Callable[[], bool] = lambda: False,
+    on_tick: Tick | None = None,
+    on_failure: OnFailure | None = None,
 ) -> Observation:
-    """Runs a target under its engine, on a core of its own."""
+    """Runs a target under its engine, on a core of its own.
+
+    With `on_failure`, the target waits at each new failure that it could survive to be told what
+    to do. The wait counts against no limit, and towards no time.
+    """
     room = max(job.search.max_len, _NUMBERED_INPUT_BYTES * job.plays_alone)
     with prepared_folder(job.binary, room) as folder, on_own_core():
         job.search.write_files(folder)
@@ -115,12 +124,13 @@ def supervise(
             cap_seconds=job.limits.cap_seconds,
             checks=job.checks,
             known_failures=job.known_failures,
+            asks=on_failure is not None,
         )
         if job.plays_alone:
             environment[FIRST_GAME] = str(job.search.seed * _GAMES_A_SEED)
         launch = Launch(launch.command, {**environment, **job.environment, **launch.environment})
         with (folder / KEPT).open("w+b") if job.keeps_inputs else nullcontext() as log:
-            seen = run_target(folder, launch, job.limits, cancelled, on_tick)
+            seen = run_target(folder, launch, job.limits, cancelled, on_tick, on_failure=on_failure)
             if log is None:
                 return seen
             is_cut = seen.intervention is Intervention.CAP
@@ -145,6 +155,7 @@ def run_target(
     on_tick: Tick | None = None,
     *,
     is_replay: bool = False,
+    on_failure: OnFailure | None = None,
 ) -> Observation:
     """Runs a command in a prepared folder. However this returns, no process of it is left.
 
@@ -152,7 +163,7 @@ def run_target(
     asked to write its moves down before it is killed.
     """
     # Read through a descriptor, which outlives a game that empties its working folder.
-    with (folder / RECORD).open("rb") as held:
+    with (folder / RECORD).open("rb") as held, open_questions(folder, on_failure) as questions:
         record = Path(f"/proc/self/fd/{held.fileno()}")
         watch = _Watch(limits)
         try:
@@ -164,7 +175,7 @@ def run_target(
                 read_record(record), f"{(folder / BINARY).readlink()}: {error.strerror}"
             )
         with giving_way():  # Only now, or the target would inherit the policy.
-            return _follow(process, record, watch, cancelled, on_tick, is_replay)
+            return _follow(process, record, watch, cancelled, on_tick, is_replay, questions)
 
 
 def steps_of(record: Record) -> int:
@@ -191,6 +202,13 @@ class _Watch:
         self._gap_ns, self._looked_ns = now_ns - self._looked_ns, now_ns
         self._longest_gap_ns = max(self._longest_gap_ns, self._gap_ns)
         return now_ns
+
+    def resume(self) -> None:
+        """Leaves out the time since the last look, for which the target was kept waiting."""
+        now_ns = time.monotonic_ns()
+        self.began_ns += now_ns - self._looked_ns
+        self._looked_ns = self._progress_ns = now_ns
+        self._deadline_ns = None
 
     def paused_together(self, cpu_seconds: float | None) -> bool:
         """Whether the target stood still while the supervisor did, as in a frozen job.
@@ -244,11 +262,15 @@ def _follow(
     cancelled: Callable[[], bool],
     on_tick: Tick | None,
     is_replay: bool,
+    questions: Questions | None,
 ) -> Observation:
-    intervention = None
+    intervention, asking = None, questions.readable if questions else None
     try:
-        while intervention is None and not process.wait(watch.patience()):
+        while intervention is None and not process.wait(watch.patience(), asking):
             now_ns = watch.look()
+            is_asked = (
+                questions and questions.is_waiting()
+            )  # Before the record, which is then whole.
             record = read_record(record_path)
             if record.ending is not Ending.NONE:
                 # An engine may outlive its target. Only the last words are still to come.
@@ -258,6 +280,13 @@ def _follow(
                 intervention = Intervention.CANCELLED
             elif process.was_suspended():
                 intervention = Intervention.SUSPENDED
+            elif is_asked and watch.check(record, process.pid, now_ns) is Intervention.MEMORY:
+                intervention = Intervention.MEMORY
+            elif questions and is_asked:
+                questions.answer(record)
+                watch.resume()
+            elif record.held:
+                continue  # Its question is about to come, or its clock to start again.
             elif (intervention := watch.check(record, process.pid, now_ns)) is None and on_tick:
                 on_tick(record, process.log.text())
         if is_replay and intervention:

@@ -29,8 +29,11 @@ class WorkerFacts:
     """The package and version that supplies each of its plug-in engines."""
 
 
+@dataclass(frozen=True)
 class BinaryMissing:
-    """A worker answers with this if it does not have a task's binary yet."""
+    """A worker answers with this if it does not have all of a task's binaries yet."""
+
+    hashes: tuple[str, ...]
 
 
 def describe_worker() -> WorkerFacts:
@@ -39,14 +42,15 @@ def describe_worker() -> WorkerFacts:
     return WorkerFacts(socket.gethostname(), cpu_model(), cores, core_count(), *software)
 
 
-def run_task(task: PortableTask[Result], packed: bytes | None) -> Result | BinaryMissing | None:
-    """Runs the task from the worker's cache, to which it first adds a `packed` binary."""
-    sha256 = task.binary[1]
-    binary = cache_folder() / "binaries" / sha256
-    if packed:
-        _install(zlib.decompress(packed), binary)
-    if not binary.is_file() or hashlib.sha256(binary.read_bytes()).hexdigest() != sha256:
-        return BinaryMissing()
+def run_task(
+    task: PortableTask[Result], packed: Mapping[str, bytes]
+) -> Result | BinaryMissing | None:
+    """Runs the task from the worker's cache, to which it first adds the `packed` binaries."""
+    paths = {sha256: cache_folder() / "binaries" / sha256 for sha256 in task.binaries}
+    for sha256, content in packed.items():
+        _install(zlib.decompress(content), paths[sha256])
+    if missing := tuple(sha256 for sha256, path in paths.items() if not _is_intact(path)):
+        return BinaryMissing(missing)
     worker = get_worker()
     current = worker.state.tasks[worker.get_current_task()]
 
@@ -54,7 +58,11 @@ def run_task(task: PortableTask[Result], packed: bytes | None) -> Result | Binar
         # Dask lets a task run on after its client, or the scheduler, has gone.
         return current.state == "cancelled" or worker.status in (Status.closing, Status.closed)
 
-    return task.relocated(binary).run(cancelled)
+    return task.relocated(paths).run(cancelled)
+
+
+def _is_intact(binary: Path) -> bool:
+    return binary.is_file() and hashlib.sha256(binary.read_bytes()).hexdigest() == binary.name
 
 
 def _install(content: bytes, binary: Path) -> None:

@@ -111,7 +111,8 @@ def load_finding(path: Path) -> Finding:
     stored = read_stored_finding(path)
     input_file = path.with_suffix(INPUT_SUFFIX)
     source = _follow(stored.framework, stored.source, path)
-    copy = _copy_in_results(stored, path) if source.path and not source.path.exists() else None
+    file = source.path or bug_file(source)
+    copy = _copy_in_results(stored, path) if file and not file.exists() else None
     return Finding(
         source=copy or source,
         against=_follow_against(stored.against, path) if stored.against else None,
@@ -221,10 +222,11 @@ def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
         else None
     )
     source = game.sources.get(stored.framework) if game else None
-    if source is None or source.main is None:
+    if source is None or not source.files:
         return None
-    main = folder / source_folder(stored.game, stored.framework) / source.main
-    return make_source(stored.framework, main, entry=source.entry, spec=source.spec)
+    copies = folder / source_folder(stored.game, stored.framework)
+    main, bug = (copies / name if name else None for name in (source.main, source.bug_file))
+    return make_source(stored.framework, main, entry=source.entry, spec=source.spec, bug=bug)
 
 
 def _follow_against(link: AgainstLink, path: Path) -> Against:

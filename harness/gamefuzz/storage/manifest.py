@@ -39,6 +39,10 @@ class StoredSource(Stored):
     """The name of the real bug that is put back into the game. Its file is the only one."""
     dropped: bool = False
 
+    @property
+    def bug_file(self) -> str | None:
+        return next(iter(self.files), None) if self.bug else None
+
 
 class StoredGame(Stored):
     depths: tuple[int, ...]

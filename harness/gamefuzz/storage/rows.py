@@ -111,6 +111,12 @@ class TrialRow:
         return (Sighting(PLANTED, self.seconds, self.execs, finding=self.finding),)
 
     @property
+    def findings(self) -> tuple[str, ...]:
+        """The paths of all its findings, with the row's own first."""
+        paths = (self.finding, *(bug.finding for bug in self.bugs))
+        return tuple(dict.fromkeys(filter(None, paths)))
+
+    @property
     def key(self) -> TrialKey:
         return TrialKey(self.game, self.variant, self.engine, self.depth, self.trial)
 

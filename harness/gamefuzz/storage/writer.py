@@ -1,6 +1,8 @@
 """Starts or resumes a results folder, and adds trials to it."""
 
+import itertools
 import shlex
+import shutil
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -150,12 +152,18 @@ class ResultsWriter:
             )
 
     def append(
-        self, row: TrialRow, finding: Finding | None = None, log: bytes | None = None
+        self,
+        row: TrialRow,
+        finding: Finding | None = None,
+        log: bytes | None = None,
+        later_findings: Sequence[Finding] = (),
+        corpus: Sequence[bytes] = (),
     ) -> TrialRow:
         """Stores a trial, and returns the row that now stands for it.
 
-        The finding is saved first, so a row never points to a missing file. A trial that already
-        has a measured row keeps it: running a trial twice does no harm.
+        `later_findings` are those of the bugs that it saw after the first. Files are saved first,
+        so a row never points to a missing one. A trial that already has a measured row keeps it:
+        running a trial twice does no harm.
         """
         if row.detail:
             row = replace(row, detail=row.detail[:_DETAIL_LIMIT].encode(errors="replace").decode())
@@ -165,7 +173,16 @@ class ResultsWriter:
                 return earlier
             if row.outcome.is_measured:
                 self._note_this_run()
-            row = replace(row, finding=self._save_beside(row, finding, log))
+            name = f"{row.game}/{row.variant}/{row.engine}-d{row.depth}-t{row.trial}"
+            self._save_log(name, log)
+            self._save_corpus(name, corpus)
+            files = self._save_findings(name, [finding, *later_findings] if finding else [])
+            bugs = zip(row.bugs, itertools.chain(files, itertools.repeat(None)), strict=False)
+            row = replace(
+                row,
+                finding=next(iter(files), None),
+                bugs=tuple(replace(bug, finding=file) for bug, file in bugs),
+            )
             # The other rows cost nothing to produce again.
             self._journal.append(row, durable=row.outcome.is_measured)
             self.rows[row.key] = row
@@ -184,22 +201,37 @@ class ResultsWriter:
             if warning not in self.manifest.warnings:
                 self.warn(warning)
 
-    def _save_beside(self, row: TrialRow, finding: Finding | None, log: bytes | None) -> str | None:
-        """Also removes what an interrupted or failed attempt at this trial left."""
-        name = f"{row.game}/{row.variant}/{row.engine}-d{row.depth}-t{row.trial}"
+    # Each of these three also removes what an interrupted or failed attempt at the trial left.
+
+    def _save_log(self, name: str, log: bytes | None) -> None:
         log_file = self.folder / f"logs/{name}.log"
         if log:
             log_file.parent.mkdir(parents=True, exist_ok=True)
             replace_file(log_file, log[-LOG_LIMIT_BYTES:], durable=False)
         else:
             log_file.unlink(missing_ok=True)
-        relative = f"findings/{name}.json"
-        if finding:
-            save_finding(finding, self.folder / relative)
-            return relative
-        for suffix in (".json", INPUT_SUFFIX):
-            (self.folder / f"findings/{name}{suffix}").unlink(missing_ok=True)
-        return None
+
+    def _save_corpus(self, name: str, corpus: Sequence[bytes]) -> None:
+        if self.manifest.config.keep_corpus:
+            folder = self.folder / "corpus" / name
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            for number, content in enumerate(corpus, start=1):
+                (folder / f"{number:06}").write_bytes(content)
+
+    def _save_findings(self, name: str, findings: Sequence[Finding]) -> list[str]:
+        later = (f"findings/{name}-{number}.json" for number in itertools.count(2))
+        files, saved = itertools.chain([f"findings/{name}.json"], later), []
+        for finding, file in zip(findings, files, strict=False):
+            save_finding(finding, self.folder / file)
+            saved.append(file)
+        for path in (self.folder / file for file in files):
+            stale = [it for it in (path, path.with_suffix(INPUT_SUFFIX)) if it.exists()]
+            if not stale:
+                break
+            for each in stale:
+                each.unlink()
+        return saved
 
     def finish(self) -> None:
         with self._lock, _writing(self.folder):

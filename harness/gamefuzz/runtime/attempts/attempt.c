@@ -99,11 +99,11 @@ uint64_t attempt_pick(uint64_t last) {
   if (game.fate != FATE_OPEN) return 0;
   if (game.retrying) {
     input_note_pick(last, value = enumeration_pick(&tries, last));
-    return value;
+    return record_pick(value);
   }
   if (!input_pick(last, &value)) game.fate = FATE_NO_INPUT;
   if (GF_EXACT) enumeration_note(&tries, last, value);
-  return value;
+  return record_pick(value);
 }
 
 uint64_t attempt_sample(uint64_t last) {
@@ -140,11 +140,11 @@ int64_t gf_pick_raw(void) {
   if (game.fate != FATE_OPEN) return 0;
   if (game.retrying) {
     input_note_raw(value = enumeration_pick(&tries, UINT64_MAX));
-    return value;
+    return record_pick(value);
   }
   if (!input_raw(&value)) game.fate = FATE_NO_INPUT;
   if (GF_EXACT) enumeration_note(&tries, UINT64_MAX, value);
-  return value;
+  return record_pick(value);
 }
 
 bool gf_picked(void) {

@@ -70,11 +70,9 @@ class Answer(IntEnum):
     """What a target is to do about the failure that it holds."""
 
     STOP = 0
-    GO_ON = 1
-    """Leave this game, and ask again the next time."""
-    KNOWN = 2
+    KNOWN = 1
     """Leave this game, and every later one that fails with the same signature."""
-    KNOWN_UNLESS_REACHED = 3
+    KNOWN_UNLESS_REACHED = 2
     """The same, but ask again about a game that has run the edited code of a real bug."""
 
 

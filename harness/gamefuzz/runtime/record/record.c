@@ -18,6 +18,7 @@
 #include "driver.h"
 #include "gamefuzz.h"
 #include "known_failures.h"
+#include "random.h"
 #include "stack.h"
 #include "transcript.h"
 #include "triage.h"
@@ -30,6 +31,7 @@ __attribute__((weak)) void __sanitizer_set_report_fd(void *file);
 static struct Record unshared;
 struct Record *gf_record = &unshared;
 struct Settings record_settings;
+uint64_t record_picks;
 static size_t input_room;
 static int64_t cap_ns;
 static timer_t cap_timer;
@@ -122,9 +124,13 @@ static uint64_t try_to_survive(enum Ending ending, const char *message) {
   uint64_t signature = known_failures_sign(ending, message, ending == ENDING_PLANTED_BUG);
   if (!signature) return 0;
   if (known_failures_has(signature, reached_at_start || reached_in_game)) known_failures_leave();
-  enum Answer answer = triage_is_open() ? hold(ending, message, signature) : ANSWER_STOP;
+  if (!triage_is_open()) return signature;
+  /* An engine plays the same game many times over, and the answer would be the same. */
+  uint64_t game = random_mix(signature + record_picks);
+  if (triage_was_asked(game)) known_failures_leave();
+  enum Answer answer = hold(ending, message, signature);
   if (answer == ANSWER_STOP) return signature;
-  if (answer != ANSWER_GO_ON) known_failures_add(signature, answer == ANSWER_KNOWN);
+  known_failures_add(signature, answer == ANSWER_KNOWN);
   known_failures_leave();
 }
 
@@ -307,6 +313,7 @@ void record_input_starts(const uint8_t *data, size_t size) {
   gf_record->moves_before_input = gf_record->moves;
   gf_record->in_other = 0;
   reached_in_game = false;
+  record_picks = 0;
   __atomic_store_n(&gf_record->in_input, 1, __ATOMIC_RELEASE);
 }
 

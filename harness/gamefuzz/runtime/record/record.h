@@ -84,6 +84,15 @@ void record_detach(void);
 /* The time on the trial's clock. */
 int64_t record_clock_ns(void);
 
+/* A hash of the picks of this game so far. Two games with the same picks have the same moves. */
+extern uint64_t record_picks;
+
+static inline uint64_t record_pick(uint64_t value) {
+  const uint64_t kOddMixer = UINT64_C(0x9e3779b97f4a7c15);
+  record_picks = ((record_picks ^ record_picks >> 32) + value + 1) * kOddMixer;
+  return value;
+}
+
 void record_input_starts(const uint8_t *data, size_t size);
 void record_input_ends(void);
 

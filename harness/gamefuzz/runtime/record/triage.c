@@ -4,9 +4,12 @@
 #include <stdint.h>
 #include <unistd.h>
 
+enum { REMEMBERED_GAMES = 1 << 14 };
+
 static struct {
   bool is_open;
   int questions, answers;
+  uint64_t games[REMEMBERED_GAMES];
 } triage;
 
 bool triage_open(void) {
@@ -16,6 +19,13 @@ bool triage_open(void) {
 }
 
 bool triage_is_open(void) { return triage.is_open; }
+
+bool triage_was_asked(uint64_t game) {
+  uint64_t *slot = &triage.games[game % REMEMBERED_GAMES];
+  bool was_asked = *slot == game;
+  *slot = game;
+  return was_asked;
+}
 
 enum Answer triage_ask(void) {
   uint8_t byte = 0;

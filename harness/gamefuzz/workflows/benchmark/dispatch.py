@@ -11,10 +11,10 @@ from gamefuzz.execution.progress import Forecast, note, progress_bar
 from gamefuzz.execution.verdict import Reason
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 from gamefuzz.storage.writer import ResultsWriter
-from gamefuzz.targets.linking import Target
+from gamefuzz.workflows.benchmark.building import CellBuild
 from gamefuzz.workflows.benchmark.plan import CellKey, Trial, trial_seed, unmeasured_row
 from gamefuzz.workflows.benchmark.schedule import Schedule
-from gamefuzz.workflows.benchmark.trial import TrialResult, finding_of, trial_task
+from gamefuzz.workflows.benchmark.trial import TrialResult, named, trial_task
 
 _FAIR_CPU_SHARE = 0.8
 _SHARE_NEEDS_SECONDS = 0.5
@@ -50,13 +50,13 @@ class Dispatcher:
         self,
         experiment: Experiment,
         schedule: Schedule,
-        targets: Mapping[CellKey, Target | GamefuzzError],
+        targets: Mapping[CellKey, CellBuild | GamefuzzError],
         store: ResultsWriter,
         pool: Pool[TrialResult],
     ) -> None:
         self._experiment, self._schedule, self._targets = experiment, schedule, targets
         self._store, self._pool = store, pool
-        self._running: dict[TrialKey, tuple[Trial, Target]] = {}
+        self._running: dict[TrialKey, tuple[Trial, CellBuild]] = {}
         self._outcomes: Counter[Outcome] = Counter()
         waiting = [trial.key for trial in schedule.remaining()]
         self._total = len(waiting)
@@ -92,7 +92,7 @@ class Dispatcher:
     def _fill(self) -> None:
         while self._pool.running < self._pool.slots and (trial := self._schedule.take()):
             target = self._targets[trial.key[:3]]
-            if isinstance(target, Target):
+            if isinstance(target, CellBuild):
                 self._running[trial.key] = trial, target
                 self._pool.submit(trial_task(trial, target, self._experiment))
                 self.ran += 1
@@ -104,10 +104,9 @@ class Dispatcher:
 
     def _keep(self, finished: Iterable[TrialResult]) -> None:
         for result in finished:
-            row, raw = result.row, result.finding
-            trial, target = self._running.pop(row.key)
-            finding = finding_of(raw, trial, target, self._experiment) if raw else None
-            self._tally(self._store.append(row, finding, result.log.encode()))
+            row, findings = named(result, *self._running.pop(result.row.key), self._experiment)
+            first, log = findings[0] if findings else None, result.log.encode()
+            self._tally(self._store.append(row, first, log, findings[1:], result.corpus))
             if was_starved(row):
                 warn(self._store, STARVED)
             if not result.has_fixed_addresses:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gamefuzz.build.builders import resolve_builder
+from gamefuzz.build.builders import open_toolchain, resolve_builder
 from gamefuzz.config import load_experiment
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.errors import ExitCode, GamefuzzError
@@ -15,9 +15,9 @@ from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.pool import Pool, check_jobs, local_slots, open_pool
 from gamefuzz.execution.progress import duration_text, note
 from gamefuzz.execution.verdict import Reason
+from gamefuzz.model.goals import Bugs
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.storage.writer import ResultsWriter, open_results, stored_rows
-from gamefuzz.targets.linking import Target
 from gamefuzz.workflows.benchmark.building import prepare_targets
 from gamefuzz.workflows.benchmark.dispatch import Dispatcher, store_unrun, warn
 from gamefuzz.workflows.benchmark.plan import CellKey, all_trials, cell_key
@@ -131,11 +131,16 @@ def _run_what_is_left(
     for warning in store.warnings:
         note(f"Warning: {warning}")
     pool: Pool[TrialResult]
-    with open_pool(jobs, scheduler, engines=experiment.engines, warn=partial(warn, store)) as pool:
-        targets = prepare_targets(experiment, unfinished, store, builder)
+    with (
+        open_pool(jobs, scheduler, engines=experiment.engines, warn=partial(warn, store)) as pool,
+        open_toolchain(builder) as toolchain,
+    ):
+        targets = prepare_targets(experiment, unfinished, store, toolchain)
+        if experiment.goal.bugs is not Bugs.ANY:
+            toolchain.close()  # Only the naming of a bug may still need its tools.
         dispatcher = Dispatcher(experiment, schedule, targets, store, pool)
         dispatcher.run()
-    return dispatcher.ran, {key: it for key, it in targets.items() if not isinstance(it, Target)}
+    return dispatcher.ran, {key: it for key, it in targets.items() if isinstance(it, GamefuzzError)}
 
 
 def _exit_code(

@@ -1,55 +1,52 @@
-"""Runs one trial, from a built target to its row, on this machine or on a Dask worker."""
+"""Runs one trial, from its built targets to its row, on this machine or on a Dask worker."""
 
 import socket
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from gamefuzz.config.experiment import Cell, Experiment
-from gamefuzz.execution.replay import Replay, trace_input
-from gamefuzz.execution.supervisor import Job, Observation, supervise
+from gamefuzz.errors import MachineError
+from gamefuzz.execution.supervisor import Job
 from gamefuzz.execution.timeouts import timeout_remark
-from gamefuzz.execution.verdict import Reason, Verdict, judge
-from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.execution.verdict import Reason, Verdict, one_line
+from gamefuzz.model.findings import Finding
+from gamefuzz.model.goals import Goal, Until
 from gamefuzz.model.limits import Limits
-from gamefuzz.model.profiles import Difference, in_order
-from gamefuzz.runtime.record import Ending, Record
+from gamefuzz.model.profiles import Difference
 from gamefuzz.storage.machine import cpu_model
-from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
+from gamefuzz.storage.rows import Outcome, Sighting, TrialKey, TrialRow
 from gamefuzz.targets.linking import KINDS, Target
-from gamefuzz.targets.program import PlainNotation
+from gamefuzz.workflows.benchmark.building import CellBuild
+from gamefuzz.workflows.benchmark.course import Course, play_trial
+from gamefuzz.workflows.benchmark.coverage import Meter
+from gamefuzz.workflows.benchmark.failures import RawFinding, finding_of
+from gamefuzz.workflows.benchmark.naming import plain_name
 from gamefuzz.workflows.benchmark.plan import Trial, trial_seed, unmeasured_row
-
-_RUNAWAY_TRACE_SECONDS = 0.25
-"""An input that is known not to end is followed for this long."""
-_NOT_REPRODUCED = "its input alone did not end the same way, so the moves may be incomplete"
-
-
-@dataclass(frozen=True)
-class RawFinding:
-    """A finding as the target reports it, before its notation makes the moves readable."""
-
-    kind: FindingKind
-    message: str
-    input: bytes
-    lines: tuple[str, ...]
-    checks: tuple[int, ...]
-    """The numbers of the checks under which the input shows it."""
+from gamefuzz.workflows.benchmark.triage import Triage
 
 
 @dataclass(frozen=True)
 class TrialResult:
     row: TrialRow
-    finding: RawFinding | None = None
+    """Its bugs have no names yet, and two of them may be one."""
+    findings: tuple[RawFinding, ...] = ()
+    """One for each bug that it saw, or else one for the failure that ended it."""
     log: str = ""
-    """The target's output is kept only after an error, or a crash other than the planted bug."""
+    """The target's output is kept only after an error, or a crash that is no find."""
     has_fixed_addresses: bool = True
+    corpus: tuple[bytes, ...] = ()
+
+    @property
+    def finding(self) -> RawFinding | None:
+        """The one that the row is about."""
+        return self.findings[0] if self.findings else None
 
 
 @dataclass(frozen=True)
 class TrialTask:
-    """A trial as a task for a pool. It holds all that a worker needs, apart from the binary."""
+    """A trial as a task for a pool. It holds all that a worker needs, apart from the binaries."""
 
     key: TrialKey
     job: Job
@@ -60,138 +57,170 @@ class TrialTask:
     """Whether the trial's time is that of the whole process."""
     outlasts_input: bool = False
     """Whether a game goes on when its input runs out, so that `max_len` does not limit it."""
+    goal: Goal = field(default_factory=Goal)
+    unedited: tuple[Path, str] | None = None
+    """For a game with a real bug, a player of the game without it, and its SHA-256."""
+    meter: Meter | None = None
+    last_exec: int | None = None
+    """A trial that is only being repeated may stop once it is past this input."""
 
     @property
-    def binary(self) -> tuple[Path, str]:
-        return self.job.binary, self.sha256
+    def binaries(self) -> dict[str, Path]:
+        others = [*filter(None, [self.unedited]), *(self.meter.binaries if self.meter else ())]
+        return {self.sha256: self.job.binary, **{sha256: path for path, sha256 in others}}
 
-    def relocated(self, path: Path) -> "TrialTask":
-        return replace(self, job=replace(self.job, binary=path))
+    def relocated(self, paths: Mapping[str, Path]) -> "TrialTask":
+        return replace(
+            self,
+            job=replace(self.job, binary=paths[self.sha256]),
+            unedited=self.unedited and (paths[self.unedited[1]], self.unedited[1]),
+            meter=self.meter and self.meter.relocated(paths),
+        )
 
     def lost(self, cause: str) -> TrialResult:
         return TrialResult(unmeasured_row(self.key, self.job.search.seed, Reason.WORKER, cause))
 
     def run(self, cancelled: Callable[[], bool] = lambda: False) -> TrialResult | None:
         """Returns None if the trial was cancelled before it ended."""
-        seen = supervise(self.job, cancelled=cancelled)
-        verdict = judge(seen, self.job.limits, whole_process=self.times_process)
-        if verdict is None:
+        triage = Triage(self.job, self.goal, self.unedited and self.unedited[0], cancelled)
+        course = play_trial(self.job, triage, cancelled, self.times_process, self.last_exec)
+        if course is None:
             return None
-        if verdict.outcome is Outcome.TIMEOUT and verdict.seconds:
-            max_len = None if self.outlasts_input else self.job.search.max_len
-            verdict = replace(verdict, detail=timeout_remark(seen, verdict.seconds, max_len))
-        finding = None
-        if isinstance(verdict.reason, FindingKind):
-            finding = _raw_finding(self.job, verdict.reason, verdict.detail, seen.record)
-        # The signal that cancels a run may also have killed the target, or the replay of its input.
-        if cancelled() and (finding or verdict.outcome is Outcome.ERROR):
-            return None
-        is_expected = verdict.outcome in (Outcome.FOUND, Outcome.TIMEOUT)
-        log = "" if is_expected else seen.log
-        return TrialResult(_row(self, seen, verdict), finding, log, seen.has_fixed_addresses)
+        row, findings = self._row(course, triage), [bug.finding for bug in triage.bugs]
+        if row.outcome is Outcome.OTHER_CRASH and course.failure:
+            findings = [triage.trace(course.failure)]
+        last = course.runs[-1].seen
+        log = "" if row.outcome in (Outcome.FOUND, Outcome.TIMEOUT) else last.log
+        result = TrialResult(row, (), log, last.has_fixed_addresses)
+        if row.outcome.is_measured:
+            result = self._with_coverage(
+                replace(result, findings=tuple(findings)), course, cancelled
+            )
+        # The signal that cancels a run may also have killed the target, or the replay of an input.
+        has_replays = findings or triage.ignored or self.meter
+        return None if cancelled() and (has_replays or row.outcome is Outcome.ERROR) else result
+
+    def _with_coverage(
+        self, result: TrialResult, course: Course, cancelled: Callable[[], bool]
+    ) -> TrialResult:
+        """A trial whose coverage cannot be measured is an error, so that a later run repeats it."""
+        if not self.meter:
+            return result
+        end = course.verdict.seconds or 0.0, course.record.execs
+        try:
+            corpus = course.corpus(self.meter, cancelled)
+            points = self.meter.points(self.job, corpus, end, cancelled) or ()
+        except MachineError as error:
+            seed = self.job.search.seed
+            return TrialResult(unmeasured_row(self.key, seed, Reason.CANNOT_START, str(error)))
+        inputs = dict.fromkeys(it.data for it in corpus if it.data and self.goal.keep_corpus)
+        return replace(result, row=replace(result.row, coverage=points), corpus=tuple(inputs))
+
+    def _row(self, course: Course, triage: Triage) -> TrialRow:
+        verdict, record, execs = course.verdict, course.record, course.record.execs
+        if verdict.outcome.is_measured and triage.bugs:
+            first = triage.bugs[0].failure
+            verdict = Verdict(Outcome.FOUND, first.kind, first.detail, first.seconds)
+            execs = first.record.execs
+        elif verdict.outcome is Outcome.TIMEOUT:
+            verdict = replace(verdict, detail=self._remark(course, triage))
+        is_measured = verdict.outcome.is_measured
+        has_picks = is_measured and self.counts_picks
+        went_on = is_measured and self.goal.until is Until.CAP
+        return TrialRow(
+            *self.key,
+            seed=self.job.search.seed,
+            outcome=verdict.outcome,
+            seconds=verdict.seconds,
+            execs=execs if is_measured else None,
+            moves=record.moves if has_picks else None,
+            unavailable_picks=record.unavailable_picks if has_picks else None,
+            illegal_picks=record.illegal_picks if has_picks else None,
+            wall_seconds=course.wall_seconds and round(course.wall_seconds, 6),
+            cpu_seconds=course.cpu_seconds and round(course.cpu_seconds, 6),
+            peak_rss_mb=course.peak_rss_mb and round(course.peak_rss_mb, 1),
+            host=socket.gethostname(),
+            cpu=_cpu(),
+            reason=verdict.reason.value,
+            detail=verdict.detail,
+            observed_seconds=course.verdict.seconds if went_on else None,
+            observed_execs=course.record.execs if went_on else None,
+            repeatable_execs=course.repeatable_execs if is_measured else None,
+            bugs=self._sightings(course, triage) if is_measured else (),
+        )
+
+    def _remark(self, course: Course, triage: Triage) -> str | None:
+        max_len = None if self.outlasts_input else self.job.search.max_len
+        remark = timeout_remark(course.runs[-1].seen, course.verdict.seconds or 0, max_len)
+        if remark or not triage.ignored:
+            return remark
+        words = f"{triage.ignored.kind}, {triage.ignored.detail}"
+        return one_line(f"went on after a failure that does not count: {words}")
+
+    def _sightings(self, course: Course, triage: Triage) -> tuple[Sighting, ...]:
+        if not (self.unedited or self.goal.tells_bugs_apart):
+            return ()
+        reached = course.reached if self.unedited else None
+        moments = [(it.failure.seconds, it.failure.record.execs) for it in triage.bugs]
+        if reached and not moments:
+            return (Sighting("", None, None, *reached),)
+        return tuple(Sighting("", *moment, *(reached or (None, None))) for moment in moments)
 
 
-def run_trial(
-    target: Target, cell: Cell, experiment: Experiment, depth: int, number: int
-) -> TrialRow:
-    """Runs one trial of an experiment, and stores nothing."""
-    result = trial_task(Trial(cell, depth, number), target, experiment).run()
-    assert result is not None, "only a cancelled trial has no result"
-    return result.row
-
-
-def trial_task(trial: Trial, target: Target, experiment: Experiment) -> TrialTask:
+def trial_task(trial: Trial, build: CellBuild, experiment: Experiment) -> TrialTask:
     search = trial.cell.search(trial_seed(experiment.seed, trial.key))
     limits = Limits(
         experiment.cap_seconds, experiment.hang_limit_seconds, experiment.memory_limit_mb
     )
-    variant = trial.cell.variant
+    variant, target, unedited = trial.cell.variant, build.target, build.unedited
     checks = KINDS[variant.framework].check_numbers(variant.checks)
     job = Job(target.binary, trial.cell.engine, search, trial.depth, limits, checks=checks)
-    job = replace(job, plays_alone=variant.plays_alone)
-    times_process = Difference.PROCESS_TIME in variant.differences
     return TrialTask(
-        trial.key, job, target.sha256, not variant.stock, times_process, variant.outlasts_input
+        trial.key,
+        replace(job, plays_alone=variant.plays_alone, keeps_inputs=build.meter is not None),
+        target.sha256,
+        counts_picks=not variant.stock,
+        times_process=Difference.PROCESS_TIME in variant.differences,
+        outlasts_input=variant.outlasts_input,
+        goal=experiment.goal,
+        unedited=(unedited.binary, unedited.sha256) if unedited else None,
+        meter=build.meter,
     )
 
 
-def finding_of(raw: RawFinding, trial: Trial, target: Target, experiment: Experiment) -> Finding:
-    """Adds what a replay needs to know of the trial, and spells out the moves."""
-    cell = trial.cell
-    source = cell.game.source(cell.variant.framework)
-    assert source is not None, "a cell's game has an implementation for its variant"
-    texts = {line: target.notation.to_text(line) for line in set(raw.lines)}
-    checks = tuple(sorted(KINDS[source.framework].checks[number].name for number in raw.checks))
-    return Finding(
-        game=cell.game.name,
-        source=source,
-        variant=cell.variant.name,
-        depth=trial.depth,
-        kind=raw.kind,
-        moves=tuple(texts[line] for line in raw.lines),
-        input=raw.input,
-        sanitizer=cell.variant.sanitizer(experiment.sanitizer),
-        message=raw.message,
-        hang_limit_seconds=experiment.hang_limit_seconds,
-        memory_limit_mb=experiment.memory_limit_mb,
-        profile=experiment.profile,
-        differences=in_order(cell.variant.differences),
-        checks=checks if cell.variant.checks else None,
-    )
+def named(
+    result: TrialResult, trial: Trial, build: CellBuild, experiment: Experiment
+) -> tuple[TrialRow, list[Finding]]:
+    """The row with each distinct bug once and by name, and the findings in the same order."""
+    row, bug = result.row, trial.cell.bug
+    findings = [finding_of(raw, trial, build.target, experiment) for raw in result.findings]
+    if bug:
+        return replace(row, bugs=tuple(replace(it, bug=bug.name) for it in row.bugs)), findings
+    if not row.bugs:
+        return row, findings
+    distinct: dict[str, tuple[Sighting, Finding]] = {}
+    for sighting, finding in zip(row.bugs, findings, strict=True):
+        name = plain_name(finding) or (build.namer.name(finding) if build.namer else finding.kind)
+        distinct.setdefault(name, (replace(sighting, bug=name), finding))
+    bugs = tuple(sighting for sighting, _ in distinct.values())
+    return replace(row, bugs=bugs), [finding for _, finding in distinct.values()]
 
 
-def _raw_finding(job: Job, kind: FindingKind, detail: str | None, record: Record) -> RawFinding:
-    """Replays the input that failed, to learn its moves and the checks that it needs."""
-    is_runaway = kind in (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
-    seconds = _RUNAWAY_TRACE_SECONDS if is_runaway else job.limits.hang_seconds
-
-    @cache
-    def trace(checks: tuple[int, ...]) -> Replay:
-        settings = {"depth": job.depth, "time_limit": seconds, "checks": checks}
-        return trace_input(job.binary, PlainNotation(), record.input, **settings)
-
-    # A replay runs at every move the checks that a trial only samples, so with all of them on it
-    # may stop at an earlier failure than the trial's.
-    choices = ((), job.checks, *((number,) for number in job.checks))
-    checks = next((it for it in choices if _ends_alike(record, trace(it).record)), job.checks)
-    replay = trace(checks)
-    message = record.message or detail or ""
-    if not (replay.whole and (is_runaway or replay.record.ending is record.ending)):
-        message = f"{message} ({_NOT_REPRODUCED})"
-    elif checks and record.ending is Ending.INVARIANT:
-        message = replay.record.message  # Its values are those of the moves that are kept.
-    return RawFinding(kind, message, record.input, replay.moves, checks)
-
-
-def _ends_alike(trial: Record, replay: Record) -> bool:
-    """A check may fail with other values. A trial that was killed has no ending of its own."""
-    if trial.ending is Ending.INVARIANT and replay.ending is Ending.INVARIANT:
-        return trial.message.partition(":")[0] == replay.message.partition(":")[0]
-    if trial.ending is Ending.NONE:
-        return replay.ending is Ending.CAP
-    return (trial.ending, trial.message) == (replay.ending, replay.message)
-
-
-def _row(task: TrialTask, seen: Observation, verdict: Verdict) -> TrialRow:
-    record, is_measured = seen.record, verdict.outcome.is_measured
-    has_picks = is_measured and task.counts_picks
-    return TrialRow(
-        *task.key,
-        seed=task.job.search.seed,
-        outcome=verdict.outcome,
-        seconds=verdict.seconds,
-        execs=record.execs if is_measured else None,
-        moves=record.moves if has_picks else None,
-        unavailable_picks=record.unavailable_picks if has_picks else None,
-        illegal_picks=record.illegal_picks if has_picks else None,
-        wall_seconds=seen.wall_seconds and round(seen.wall_seconds, 6),
-        cpu_seconds=seen.cpu_seconds and round(seen.cpu_seconds, 6),
-        peak_rss_mb=seen.peak_rss_mb and round(seen.peak_rss_mb, 1),
-        host=socket.gethostname(),
-        cpu=_cpu(),
-        reason=verdict.reason.value,
-        detail=verdict.detail,
-    )
+def run_trial(
+    target: Target | CellBuild,
+    cell: Cell,
+    experiment: Experiment,
+    depth: int,
+    number: int,
+    last_exec: int | None = None,
+) -> TrialRow:
+    """Runs one trial of an experiment, and stores nothing."""
+    trial, build = Trial(cell, depth, number), target
+    if not isinstance(build, CellBuild):
+        build = CellBuild(build)
+    result = replace(trial_task(trial, build, experiment), last_exec=last_exec).run()
+    assert result is not None, "only a cancelled trial has no result"
+    return named(result, trial, build, experiment)[0]
 
 
 _cpu = cache(cpu_model)

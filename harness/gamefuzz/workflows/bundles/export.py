@@ -69,7 +69,7 @@ def export_results(folder: Path, out: Path) -> Manifest:
         _copy_checked(folder, out, driver_folder(target.game, target.variant), target.driver)
     with scratch_folder() as unpacked:
         _unpack_findings(folder, unpacked)
-        for finding in filter(None, (row.finding for row in rows.values())):
+        for finding in (path for row in rows.values() for path in row.findings):
             is_packed = inside(unpacked, finding).exists() and not inside(folder, finding).exists()
             _copy_finding(unpacked if is_packed else folder, out, finding, manifest, scrub)
     return manifest
@@ -140,12 +140,13 @@ def _copy_finding(
     if game is None or finding.framework not in game.sources:
         raise InputError(f"{folder / relative} is of a game that the manifest does not describe")
     source = game.sources[finding.framework]
-    path = None
-    if source.main:
-        main = f"/{source_folder(finding.game, finding.framework)}/{source.main}"
-        path = posixpath.relpath(main, posixpath.dirname(f"/{relative}"))
+    copies = f"/{source_folder(finding.game, finding.framework)}"
+    path, bug = (
+        name and posixpath.relpath(f"{copies}/{name}", posixpath.dirname(f"/{relative}"))
+        for name in (source.main, source.bug_file)
+    )
     changes = {
-        "source": SourceLink(path=path, entry=source.entry, spec=source.spec),
+        "source": SourceLink(path=path, entry=source.entry, spec=source.spec, bug=bug),
         "message": scrub(finding.message),
         "location": finding.location and scrub(finding.location),
     }

@@ -1,6 +1,7 @@
 """Turns a stored manifest back into an experiment or a config, on the sources kept beside it."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from gamefuzz.config.experiment import Experiment, GameEntry, VariantEntry
 from gamefuzz.config.names import find_engine, find_variant
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import Game, make_source, source_keys
+from gamefuzz.model.goals import Goal
 from gamefuzz.model.profiles import Switches
 from gamefuzz.model.variants import OptionValue, UserFiles
 from gamefuzz.storage.manifest import StoredConfig, StoredGame, StoredVariant
@@ -30,6 +32,7 @@ def config_text(config: StoredConfig) -> str:
         "sanitizer": config.sanitizer.value,
         "hang_limit": f"{config.hang_limit_seconds!r}s",
         "memory_limit": f"{config.memory_limit_mb}MB",
+        **_goal_keys(config.goal),
         "give_up_after": config.give_up_after,
         "give_up_trials": config.give_up_trials,
         "variants": [
@@ -55,6 +58,13 @@ def config_text(config: StoredConfig) -> str:
 
 def _given(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None}
+
+
+def _goal_keys(goal: Goal) -> dict[str, object]:
+    """Only what departs from the default, which an earlier release can then read."""
+    usual = asdict(Goal())
+    changed = {key: it for key, it in asdict(goal).items() if it != usual[key]}
+    return {key: it.value if isinstance(it, Enum) else it for key, it in changed.items()}
 
 
 def _switch_keys(switches: Switches) -> dict[str, bool] | None:
@@ -88,7 +98,10 @@ def _game_keys(name: str, game: StoredGame) -> dict[str, object]:
     for framework, source in game.sources.items():
         if source.dropped:
             continue
-        if source.main is None:
+        if source.bug:
+            keys["bug"] = f"{RESULTS}/{source_folder(name, framework)}/{source.bug_file}"
+            keys["spec"] = source.spec
+        elif source.main is None:
             keys[framework.value] = source.spec
         else:
             keys[framework.value] = f"{RESULTS}/{source_folder(name, framework)}/{source.main}"
@@ -115,6 +128,7 @@ def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, 
         give_up_trials=config.give_up_trials,
         profile=config.profile,
         switches=config.switches,
+        goal=config.goal,
     )
 
 
@@ -148,8 +162,11 @@ def _variant(label: str, config: StoredConfig, results: Path) -> VariantEntry:
 def _game(name: str, game: StoredGame, results: Path) -> Game:
     sources = []
     for framework, it in game.sources.items():
-        main = inside(results, f"{source_folder(name, framework)}/{it.main}") if it.main else None
+        main, bug = (
+            inside(results, f"{source_folder(name, framework)}/{file}") if file else None
+            for file in (it.main, it.bug_file)
+        )
         if not (main or (it.spec and "spec" in source_keys(framework))):
             raise InputError(f"the manifest names no source for {name}")
-        sources.append(make_source(framework, main, entry=it.entry, spec=it.spec))
+        sources.append(make_source(framework, main, entry=it.entry, spec=it.spec, bug=bug))
     return Game.of(name, sources)

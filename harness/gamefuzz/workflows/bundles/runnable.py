@@ -40,6 +40,8 @@ def config_mismatch(top: Path, stored: StoredConfig, *, may_run_its_code: bool) 
     except InputError as error:
         who = "this release" if wheels else "the bundle's own wheel"
         return f"{who} refuses its {CONFIG}: {_first_line(str(error), top)}"
+    if described.goal != stored.goal:
+        return f"{CONFIG} does not look for what its trials looked for"
     for label, entry in stored.variants.items():
         again = described.variants.get(label)
         if not entry.dropped and (again is None or again.settings != entry.settings):

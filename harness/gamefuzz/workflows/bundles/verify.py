@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from gamefuzz.execution.progress import progress_bar
 from gamefuzz.files import scratch_folder
 from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.manifest import Manifest, load_manifest
-from gamefuzz.storage.rows import TrialRow
 from gamefuzz.storage.versioned import decode_model
 from gamefuzz.workflows.bundles import layout, reproduce
 from gamefuzz.workflows.bundles.pack import files_under
@@ -97,8 +97,8 @@ def _verify(
         notes.append(f"its {layout.CONFIG} was not checked; for that, and to run it again, {need}")
     elif problem := config_mismatch(top, manifest.config, may_run_its_code=bool(replay or rerun)):
         return Verification(sha256, files, (problem,))
-    findings = [row for row in rows if row.finding] if replay else []
-    replays = list(filter(reproduce.can_replay, findings))
+    findings = [(row, path) for row in rows for path in row.findings] if replay else []
+    replays = [finding for finding in findings if reproduce.can_replay(*finding)]
     revised = reproduce.revised_targets(manifest)
     reruns = reproduce.choose_reruns((row for row in rows if row.key[:3] not in revised), rerun)
     if revised and (replay or rerun):
@@ -114,24 +114,25 @@ def _verify(
     if len(reruns) < rerun:
         notes.append(f"fewer than {rerun} trials found their bug under a repeatable engine")
     if replays or reruns:
-        rebuilt = reproduce.rebuild(results, manifest, replays + reruns, builder)
+        rebuilt = reproduce.rebuild(
+            results, manifest, [row for row, _ in replays] + reruns, builder
+        )
         notes += _build_notes(manifest, rebuilt)
-        mismatches += _check_each("Replays", reproduce.replay_mismatch, rebuilt, replays)
-        mismatches += _check_each("Reruns", reproduce.rerun_mismatch, rebuilt, reruns)
+        mismatches += _check_each(
+            "Replays", [partial(reproduce.replay_mismatch, rebuilt, *it) for it in replays]
+        )
+        mismatches += _check_each(
+            "Reruns", [partial(reproduce.rerun_mismatch, rebuilt, it) for it in reruns]
+        )
     return Verification(sha256, files, tuple(mismatches), len(replays), len(reruns), tuple(notes))
 
 
-def _check_each(
-    title: str,
-    check: Callable[[reproduce.Rebuilt, TrialRow], str | None],
-    rebuilt: reproduce.Rebuilt,
-    rows: Sequence[TrialRow],
-) -> Iterator[str]:
-    if not rows:
+def _check_each(title: str, checks: Sequence[Callable[[], str | None]]) -> Iterator[str]:
+    if not checks:
         return
-    with progress_bar(title, len(rows)) as bar:
-        for done, row in enumerate(rows, start=1):
-            if mismatch := check(rebuilt, row):
+    with progress_bar(title, len(checks)) as bar:
+        for done, check in enumerate(checks, start=1):
+            if mismatch := check():
                 yield mismatch
             bar.show(done)
 
@@ -139,7 +140,7 @@ def _check_each(
 def _build_notes(manifest: Manifest, rebuilt: reproduce.Rebuilt) -> Iterator[str]:
     """Another binary is no mismatch in itself, but it may explain one."""
     recorded = {target.key: target.sha256 for target in manifest.targets}
-    same = sum(recorded.get(key) == target.sha256 for key, (_, target) in rebuilt.targets.items())
+    same = sum(recorded.get(key) == it.target.sha256 for key, (_, it) in rebuilt.targets.items())
     yield f"{same} of {len(rebuilt.targets)} rebuilt binaries are identical to the originals"
     if same < len(rebuilt.targets):
         was = {**manifest.toolchain, "gamefuzz": manifest.gamefuzz}

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
@@ -94,11 +94,11 @@ class CampaignTask:
     limits: Limits
 
     @property
-    def binary(self) -> tuple[Path, str]:
-        return self.target.binary, self.target.sha256
+    def binaries(self) -> dict[str, Path]:
+        return {self.target.sha256: self.target.binary}
 
-    def relocated(self, path: Path) -> "CampaignTask":
-        return replace(self, target=replace(self.target, binary=path))
+    def relocated(self, paths: Mapping[str, Path]) -> "CampaignTask":
+        return replace(self, target=replace(self.target, binary=paths[self.target.sha256]))
 
     def lost(self, cause: str) -> CampaignResult:
         raise MachineError(
