@@ -117,11 +117,11 @@ class TrialTask:
         return replace(result, row=replace(result.row, coverage=points), corpus=tuple(inputs))
 
     def _row(self, course: Course, triage: Triage) -> TrialRow:
-        verdict, record, execs = course.verdict, course.record, course.record.execs
+        verdict, record = course.verdict, course.record
         if verdict.outcome.is_measured and triage.bugs:
             first = triage.bugs[0].failure
             verdict = Verdict(Outcome.FOUND, first.kind, first.detail, first.seconds)
-            execs = first.record.execs
+            record = first.record
         elif verdict.outcome is Outcome.TIMEOUT:
             verdict = replace(verdict, detail=self._remark(course, triage))
         is_measured = verdict.outcome.is_measured
@@ -132,7 +132,7 @@ class TrialTask:
             seed=self.job.search.seed,
             outcome=verdict.outcome,
             seconds=verdict.seconds,
-            execs=execs if is_measured else None,
+            execs=record.execs if is_measured else None,
             moves=record.moves if has_picks else None,
             unavailable_picks=record.unavailable_picks if has_picks else None,
             illegal_picks=record.illegal_picks if has_picks else None,
