@@ -27,6 +27,7 @@ _DEFINITION = re.compile(
     rb'(?m)^(define .*?)((?: section "[^"]*")?(?: comdat\S*)?(?: align \d+)?'
     rb"(?: personality \S+ \S+)?(?: !dbg !(\d+))?(?: ![\w.]+ !\d+)* \{)$"
 )
+_ALWAYS_INLINE = re.compile(rb"(?m)^(attributes #\d+ = \{.*?) alwaysinline")
 
 IsOwn = Callable[[str, int], bool]
 """Says whether a function that starts in this file, on this line, is one of the game's own."""
@@ -38,14 +39,22 @@ def guarded_object(name: str, output: str, ir: bytes, is_own: IsOwn) -> Recipe:
     own = {number for number, file, line in _FUNCTION.findall(ir) if is_own(files[file], int(line))}
 
     def marked(define: re.Match[bytes]) -> bytes:
-        return define[0] if define[3] in own else define[1] + b" nosanitize_coverage" + define[2]
+        if define[3] not in own:
+            return define[1] + b" nosanitize_coverage" + define[2]
+        # Inlined later, its guards would be used by units that the linker drops them from.
+        return define[1] + b" noinline" + define[2]
 
     commands = (
         (CC, "-w", "-O0", _GUARDS, "-emit-llvm", "-c", "unit.ll", "-o", "unit.bc"),
         # The optimiser keeps every guard, and makes a replay several times faster.
         (CC, "-w", "-O1", "-ffunction-sections", "-c", "unit.bc", "-o", output),
     )
-    return Recipe(name, commands, (output,), {"unit.ll": _DEFINITION.sub(marked, ir)})
+    return Recipe(
+        name,
+        commands,
+        (output,),
+        {"unit.ll": _ALWAYS_INLINE.sub(rb"\1", _DEFINITION.sub(marked, ir))},
+    )
 
 
 def with_edge_counter(program: Program) -> Program:
