@@ -43,11 +43,12 @@ size_t input_position(void) { return play.given.position; }
 
 static size_t whole_bytes(size_t bits) { return (bits + 7) / 8 * 8; }
 
-bool input_is_made_up(void) { return play.attempt_start >= play.given.size * 8; }
+bool input_is_made_up(void) { return GF_BLIND || play.attempt_start >= play.given.size * 8; }
 
 /* Closes the attempt that is over in the log. Doing so twice changes nothing. */
 static void end_attempt(void) {
   play.given.position = play.attempt_start = whole_bytes(play.given.position);
+  if (!GF_MOVES) return;
   play.written = whole_bytes(play.written);
   play.log_is_full |= play.written > LOG_BYTES * 8;
   if (!play.log_is_full && play.written / 8 > log_starts[move_log.attempts]) {
@@ -115,9 +116,10 @@ bool input_pick(uint64_t last, uint64_t *value) {
     *value = 0;
     return true;
   }
-  if (!bits_pick(&play.given, last, value)) {
+  if (GF_BLIND || !bits_pick(&play.given, last, value)) {
     if (!GF_FINISH) return false;
-    *value = play.favoured >= 0 ? (uint64_t)play.favoured : random_up_to(&play.random, last);
+    bool is_favoured = GF_SWARM && play.favoured >= 0;
+    *value = is_favoured ? (uint64_t)play.favoured : random_up_to(&play.random, last);
     play.favoured = -1;
     play.given.position += bits_needed(last);
   }

@@ -28,7 +28,8 @@ void ranges_append(struct Ranges *ranges, struct Range range) {
 
 static void copy(struct Ranges *to, const struct Ranges *from) {
   to->count = from->count;
-  for (int index = 0; index < from->count; index++) to->at[index] = from->at[index];
+  to->at[0] = from->at[0]; /* Mostly the only one, and not worth a call of memcpy. */
+  for (int index = 1; index < from->count; index++) to->at[index] = from->at[index];
 }
 
 static struct Range overlap(struct Range a, struct Range b) {
@@ -88,11 +89,21 @@ void ranges_reset(void) {
 
 void ranges_start_path(void) { path.mask = 0; }
 
-bool ranges_narrow(int slot, enum Relation relation, int64_t bound) {
+/* Inlined, each relation's common case is a comparison or two. */
+__attribute__((always_inline)) bool ranges_narrow(int slot, enum Relation relation, int64_t bound) {
   struct Range with[2];
   int count = ranges_related(relation, bound, with);
   struct Ranges *ranges = ranges_on_path(slot);
-  ranges_intersect(ranges, with, count);
+  if (ranges->count == 1 && count) {
+    struct Range whole = ranges->at[0];
+    ranges->count = 0;
+    for (int index = 0; index < count; index++) {
+      struct Range part = ranges->at[ranges->count] = overlap(whole, with[index]);
+      ranges->count += part.low <= part.high;
+    }
+  } else {
+    ranges_intersect(ranges, with, count);
+  }
   return ranges->count > 0;
 }
 
@@ -109,7 +120,7 @@ void ranges_allowed(int slot, struct Range domain, struct Ranges *allowed) {
   allowed->count = any_kept;
   allowed->at[0] = kEverything;
   if (any_kept && kept.mask >> slot & 1) copy(allowed, &kept.slots[slot]);
-  ranges_intersect(allowed, &domain, 1);
+  if (domain.low > INT64_MIN || domain.high < INT64_MAX) ranges_intersect(allowed, &domain, 1);
 }
 
 bool ranges_witness(int slot, int64_t *value) {
