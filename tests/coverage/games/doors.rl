@@ -23,3 +23,8 @@ act play() -> Game:
     frm bag : Vector<Int>
     bag.resize(enter(door) + 1)
     assert(bug_depth() != 2 or door % 2 == 0, "an odd door")
+    # At depth 100 + 2 * n + answer, the bug is that the `if` number n gives this answer.
+    if bug_depth() >= 100:
+        let branch = (bug_depth() - 100) / 2
+        if ((enter(door) >> branch) & 1) == bug_depth() % 2:
+            planted_bug()
