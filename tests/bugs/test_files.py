@@ -41,8 +41,10 @@ def saved(folder, text=SAMPLE, encoding="utf-8"):
     return path
 
 
-def test_the_shipped_bugs_fit_the_wheel():
+def test_the_shipped_bugs_fit_the_wheel_and_span_enough_games():
     bugs = [load_bug(path) for path in shipped_bugs().values()]
+    assert len(bugs) >= 50
+    assert len({stock.names_in(bug.spec)[0] for bug in bugs}) >= 30
     assert len({bug.edits for bug in bugs}) == len(bugs)
     assert [bug.name for bug in bugs if not re.fullmatch("[0-9a-f]{40}", bug.commit)] == []
 
