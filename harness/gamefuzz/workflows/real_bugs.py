@@ -49,7 +49,7 @@ def _outcome(playout: Playout, bug: RealBug) -> str:
     played = move_count(len(playout.moves))
     if playout.skipped:
         first = playout.skipped[0]
-        refusal = f"move {first + 1}, `{bug.trace[first]}`, is refused, and then "
+        refusal = f"move {first + 1}, `{bug.trace[first]}`, is refused; "
     else:
         refusal = ""
     if symptom := playout.symptom:
@@ -57,7 +57,7 @@ def _outcome(playout: Playout, bug: RealBug) -> str:
         return f"{refusal}{KIND_NAMES[symptom.kind]} after {played}: {message}"
     if not playout.whole:
         return "the game's process ended without a word"
-    if len(playout.moves) < len(bug.trace):
+    if len(playout.moves) + len(playout.skipped) < len(bug.trace):
         return f"{refusal}the game ends with no failure after {played}"
     return f"{refusal}no failure in {played}"
 
