@@ -13,6 +13,7 @@ from gamefuzz.storage.reader import load_results, trials_frame
 from gamefuzz.storage.rows import COLUMNS, Outcome, TrialRow
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("format-2")
 
 
 @pytest.fixture
@@ -27,6 +28,23 @@ def test_format_1_opens():
     finding = load_finding(FORMAT_1 / results.trials.finding[0])
     assert (finding.kind, finding.moves) == ("planted_bug", ("dial {digit: 7}",) * 2)
     assert finding.input and finding.source.path.is_file()
+
+
+def test_format_1_has_no_bugs_and_no_coverage():
+    old, new = load_results(FORMAT_1), load_results(FORMAT_2)
+    assert old.bugs.empty and old.bugs.dtypes.equals(new.bugs.dtypes)
+    assert old.coverage.empty and old.coverage.dtypes.equals(new.coverage.dtypes)
+
+
+def test_format_2_opens_with_the_rows_of_its_tables():
+    results = load_results(FORMAT_2)
+    assert (results.manifest.format, results.manifest.config.until) == (2, "cap")
+    assert results.bugs.bug.tolist() == ["planted"]
+    assert load_finding(FORMAT_2 / results.bugs.finding[0]).source.path.is_file()
+    for name in ("trials", "bugs", "coverage"):
+        table, frame = pd.read_csv(FORMAT_2 / f"{name}.csv"), getattr(results, name)
+        frame = frame[table.columns]
+        pd.testing.assert_frame_equal(table.astype(frame.dtypes), frame)
 
 
 def test_the_table_has_the_same_rows():

@@ -21,13 +21,13 @@ Fault = enum.IntEnum(
 )
 
 
-def faulty_target(builds, engine="libfuzzer", sanitizer=Sanitizer.NONE, name="faults", flags=()):
-    source = (Path(__file__).parents[1] / f"trials/{name}.c").read_bytes()
+def faulty_target(builds, engine="libfuzzer", sanitizer=Sanitizer.NONE, file="faults.c", flags=()):
+    source = Path(__file__).parents[1] / "trials" / file
     game = Recipe(
         "the faulty game",
-        ((CC, "-O1", *WARNINGS, COVERAGE, *sanitizer.flags, *flags, "-c", "faults.c"),),
-        ("faults.o",),
-        {**HEADERS, "faults.c": source},
+        ((CC, "-O1", *WARNINGS, COVERAGE, *sanitizer.flags, *flags, "-c", source.name),),
+        (f"{source.stem}.o",),
+        {**HEADERS, source.name: source.read_bytes()},
     )
     needs = (game, runtime_of(VARIANTS["os-whitebox"]), *plugins.engines().parts[engine].objects)
     objects = [output for need in needs for output in need.outputs]

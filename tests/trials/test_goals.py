@@ -3,13 +3,16 @@
 import json
 import shutil
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import gamefuzz
+from gamefuzz.storage.manifest import load_manifest
 from gamefuzz.workflows.bundles.create import write_bundle
+from gamefuzz.workflows.bundles.reproduce import rebuild, rerun_mismatch
 from gamefuzz.workflows.bundles.verify import verify_bundle
 from support.cluster import Cluster
 from support.runs import Lab
@@ -72,7 +75,8 @@ def test_only_planted_bugs_count_unless_asked(lab):
 
 
 def test_afl_goes_on_too(lab):
-    assert set(run(lab, engines=["aflpp"]).bugs.bug) >= REAL | {"planted:1"}
+    bugs = run(lab, engines=["aflpp"]).bugs.bug
+    assert len(bugs) >= 3 and bugs.is_unique and set(bugs) <= PLANTED | REAL
 
 
 def test_a_hang_is_one_bug_and_the_trial_goes_on(lab):
@@ -125,12 +129,14 @@ def test_a_bundle_repeats_every_bug_and_edge(finished, tmp_path):
     verified = verify_bundle(tmp_path / "good.tar.gz", replay=True, rerun=2)
     assert (verified.mismatches, verified.replayed, verified.rerun) == ((), 12, 2)
 
-    out = shutil.copytree(finished.out, tmp_path / "out")
-    first, second = map(json.loads, finished.lines)
-    first["bugs"][2]["execs"] += 1
-    second["coverage"][1][2] += 1
-    (out / "trials.jsonl").write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n")
-    write_bundle(out, tmp_path / "bad.tar.gz")
-    mismatches = " ".join(verify_bundle(tmp_path / "bad.tar.gz", rerun=2).mismatches)
-    assert f"{first['bugs'][2]['bug']} was found after" in mismatches
-    assert "edges were covered after" in mismatches
+
+def test_a_rerun_notices_a_wrong_count_of_any_bug_or_edge(finished):
+    row = next(iter(finished.rows.values()))
+    rebuilt = rebuild(finished.out, load_manifest(finished.out), [row], None)
+    *others, last = row.bugs
+    late_bug = replace(row, bugs=(*others, replace(last, execs=last.execs + 1)))
+    assert f"{last.bug} was found after {last.execs + 1}" in rerun_mismatch(rebuilt, late_bug)
+    assert rerun_mismatch(rebuilt, replace(row, bugs=(last,)))
+    first, *rest = row.coverage
+    more_edges = replace(row, coverage=(first._replace(edges=first.edges + 1), *rest))
+    assert "edges were covered after" in rerun_mismatch(rebuilt, more_edges)

@@ -23,8 +23,8 @@ Live = enum.IntEnum("Live", "SAME_PLACE HANG EXIT WITHOUT_BUG ONLY_AFTER_OTHER_G
 
 
 def run(builds, live, engine="libfuzzer", cap=60):
-    edited = faulty_target(builds, engine, name="edited", flags=["-DEDITED"])
-    unedited = faulty_target(builds, name="edited")
+    edited = faulty_target(builds, engine, file="games/edited.c", flags=["-DEDITED"])
+    unedited = faulty_target(builds, file="games/edited.c")
     job = Job(
         edited.binary, engine, Search(7), live, Limits(cap, 0.2 if live is Live.HANG else 60, 2048)
     )

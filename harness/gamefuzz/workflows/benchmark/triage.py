@@ -50,10 +50,11 @@ def is_real_bug(
     edited: Path,
     unedited: Path,
     lines: Sequence[str],
+    kind: FindingKind,
     limits: Limits,
     **settings: object,
 ) -> bool:
-    """Whether the moves run the edited code and fail, and do not fail in the unedited game.
+    """Whether the moves run the edited code and fail so, and pass in the unedited game.
 
     That game may refuse one of them, or end before the last, since a bug can allow too much.
     """
@@ -66,8 +67,13 @@ def is_real_bug(
     if not without.skipped and not (without.whole and _is_clean(without)):
         return False
     again = play(edited)
-    has_failed = failure_of(again.seen, limits) and not again.record.in_other
-    return bool(has_failed) and again.record.has_reached and not again.skipped
+    is_in_edited_game = again.record.has_reached and not again.record.in_other
+    return _fails_like(again, kind, limits) and is_in_edited_game and not again.skipped
+
+
+def _fails_like(replay: Replay, kind: FindingKind, limits: Limits) -> bool:
+    failure = failure_of(replay.seen, limits)
+    return failure is not None and failure[0] in (RUNAWAYS if kind in RUNAWAYS else (kind,))
 
 
 def _is_clean(replay: Replay) -> bool:
@@ -144,7 +150,7 @@ class Triage:
         settings = {"depth": job.depth, "checks": raw.checks, "cancelled": self._cancelled}
         if self._unedited:
             return raw.is_reproduced and is_real_bug(
-                job.binary, self._unedited, raw.lines, job.limits, **settings
+                job.binary, self._unedited, raw.lines, raw.kind, job.limits, **settings
             )
         if raw.kind is FindingKind.PLANTED_BUG:
             return True
@@ -156,4 +162,4 @@ class Triage:
         # The machine may have stalled, or the memory have gone to the corpus or to such games.
         limits = replace(job.limits, cap_seconds=None)
         alone = trace_input(job.binary, PlainNotation(), raw.input, limits=limits, **settings)
-        return failure_of(alone.seen, limits) is not None
+        return _fails_like(alone, raw.kind, limits)

@@ -112,7 +112,7 @@ def replay_mismatch(rebuilt: Rebuilt, row: TrialRow, path: str) -> str | None:
         return f"{path}: its input plays other moves than those recorded"
     if build.unedited and is_found:
         lines = [target.notation.to_line(move) for move in finding.moves]
-        if not is_real_bug(target.binary, build.unedited.binary, lines, **settings):
+        if not is_real_bug(target.binary, build.unedited.binary, lines, finding.kind, **settings):
             return f"{path}: its moves do not tell the edited game from the unedited one"
     return None
 

@@ -107,7 +107,9 @@ def _verify(
             "findings are replayed from their moves, and whose trials need the bundled wheel"
         )
     if rerun and not reruns:
-        need = "--rerun needs a trial that found its bug under a repeatable engine"
+        need = (
+            "--rerun needs a trial that found its bug, or has coverage, under a repeatable engine"
+        )
         raise InputError("; ".join([need, *notes]))
     if left_out := len(findings) - len(replays):
         notes.append(f"out-of-memory findings are not replayed, and there are {left_out}")
