@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from gamefuzz.analysis.cells import Metric
+from gamefuzz.analysis.estimates import efficiency
 from gamefuzz.analysis.measures import Measure
 from gamefuzz.analysis.progress import bug_bands, edge_bands
 from gamefuzz.analysis.regression import compare_grids
@@ -119,6 +120,16 @@ def test_lost_coverage_is_told_in_edges():
 def test_neither_chance_nor_load_is_a_regression(pace):
     assert regressions(run(BUGS, pace=pace), run(BUGS, pace=pace, seed=1)) == set()
     assert regressions(run(BUGS, pace=pace), run(BUGS, pace=pace, load=3, seed=2)) == set()
+
+
+def test_a_time_too_short_to_measure_is_no_regression_though_its_execs_are():
+    old, new = run({"easy": 0.002}), run({"easy": 0.008}, seed=1)
+    assert regressions(old, new) == {(None, Measure.EXECS)}
+
+
+def test_speed_is_that_of_the_whole_trial():
+    grid = grid_from([full_row("x", 1, {"easy": 0.0001})], goal=GOAL)
+    assert efficiency(grid.cells.values()).execs_per_second == pytest.approx(1000, abs=1)
 
 
 def test_the_same_binary_is_not_blamed_for_lost_bugs_or_coverage():

@@ -118,7 +118,7 @@ def test_the_diagram_joins_only_the_variants_that_are_not_shown_to_differ(monkey
         (axes,) = overall.diagram(study.grid, *study.bug_rankings, "name", "title").axes
     labels = [text.get_text().strip() for text in axes.texts]
     assert labels == ["a  1.00", "rlc-random  2.00", "c  3.00", "CD 1.17"]
-    bars = [line.get_xdata() for line in axes.lines if line.get_marker() == "|"]
+    bars = [line.get_xdata() for line in axes.lines if line.get_marker() == "s"]
     assert [list(bar) for bar in bars[:-1]] == [[1, 2], [2, 3]]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamefuzz.analysis.events import Events
-from gamefuzz.analysis.survival import Floats, Sample
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Floats, Sample
 from gamefuzz.model.games import Framework
 from gamefuzz.model.goals import Until
 from gamefuzz.storage.manifest import Manifest, StoredConfig, StoredSource
@@ -76,6 +76,8 @@ class Cell:
     source: StoredSource | None = None
     has_depth: bool = True
     """Whether its game's bug has a depth. A game without one is stored at depth 1."""
+    resolution: float = 0.0
+    """Tests take a quicker find to have needed this many seconds. A study of depth has none."""
     bugs: Mapping[str, Floats] = field(default_factory=dict)
     curves: tuple[Floats, ...] = ()
     """Both are laid out as `Events` gives them, for the trials that count."""
@@ -314,6 +316,7 @@ def grid_of(results: Results) -> Grid:
             program=programs.get((key.game, *key.series)),
             source=_source(config, key),
             has_depth=key.game in deep,
+            resolution=0.0 if _is_depth_study(config) else RESOLUTION_SECONDS,
             bugs=events.bugs(counted[key]),
             curves=events.curves(counted[key]),
         )

@@ -85,7 +85,7 @@ def efficiency(cells: Iterable[Cell]) -> Efficiency:
     column = {name: np.concatenate([each[name] for each in listed]) for name in listed[0]}
     picks = column["moves"] + column["unavailable_picks"] + column["illegal_picks"]
     return Efficiency(
-        execs_per_second=_quotient(column["execs"], column["seconds"]),
+        execs_per_second=_quotient(column["observed_execs"], column["observed_seconds"]),
         moves_per_second=_quotient(column["moves"], column["seconds"]),
         moves_per_exec=_quotient(column["moves"], column["execs"]),
         unavailable_share=_quotient(column["unavailable_picks"], picks),

@@ -9,7 +9,6 @@ import numpy as np
 from gamefuzz.analysis.cells import Cell
 from gamefuzz.analysis.effects import Pair, bound_of_ratio, geometric_mean
 from gamefuzz.analysis.survival import (
-    RESOLUTION_SECONDS,
     Bound,
     Floats,
     Sample,
@@ -67,11 +66,8 @@ def sample_against(cell: Cell, rival: Cell, measure: Measure, cap: float) -> Sam
     timeouts = [cpu_times(it)[~(it.found | it.crashed)] for it in (cell, rival)]
     limit = float(np.fmin.reduce(np.concatenate([[cap], *timeouts])))
     seconds = Sample.of(np.where(cell.found, cpu_times(cell), limit), cell.found).censored_at(limit)
-    if measure is Measure.COVERAGE:
-        # Edges that come within the time that it takes to start a target all come at once.
-        return seconds.at_least(RESOLUTION_SECONDS)
-    if measure is Measure.SECONDS:
-        return seconds
+    if measure in (Measure.SECONDS, Measure.COVERAGE):
+        return seconds.at_least(max(cell.resolution, rival.resolution))
     return Sample.of(np.zeros(len(seconds)), seconds.found)
 
 

@@ -9,7 +9,7 @@ from gamefuzz.analysis.estimates import CellEstimate, cell_estimates
 from gamefuzz.analysis.pairwise import PairTest, pair_tests
 from gamefuzz.analysis.progress import Band, edge_bands, times_to
 from gamefuzz.analysis.ranking import Ranking, rank_by_bugs, rank_by_coverage
-from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Sample
+from gamefuzz.analysis.survival import Sample
 from gamefuzz.model.games import Framework
 from gamefuzz.model.goals import Until
 from gamefuzz.storage.reader import Results
@@ -62,16 +62,13 @@ class Study:
         return rank_by_coverage(self.grid) if self.grid.manifest.config.coverage else []
 
     def tested_samples(self, game: str, metric: Metric) -> dict[Series, dict[int, Sample]]:
-        """A game's samples as the pairwise tests see them.
-
-        Many real bugs are found within a few execs, where no time can be told from another. A study
-        of depth keeps its times as they are, as the thesis did.
-        """
+        """A game's samples as the pairwise tests see them: no time is below the resolution."""
         samples = self.grid.samples(game, metric)
         if metric is Metric.EXECS or self.grid.is_depth_study:
             return samples
+        cells = self.grid.games[game]
         return {
-            series: {depth: it.at_least(RESOLUTION_SECONDS) for depth, it in by_depth.items()}
+            series: {d: it.at_least(cells[series][d].resolution) for d, it in by_depth.items()}
             for series, by_depth in samples.items()
         }
 

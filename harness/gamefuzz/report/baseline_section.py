@@ -7,6 +7,7 @@ from gamefuzz.analysis.cells import Metric, Series
 from gamefuzz.analysis.effects import median_ratio
 from gamefuzz.analysis.pairwise import PairTest, find_pair
 from gamefuzz.analysis.study import Study
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS
 from gamefuzz.report.layout import by_game, first_bug
 from gamefuzz.report.page import Section, Text
 from gamefuzz.report.tables import Entry, Table
@@ -52,9 +53,10 @@ def baseline_section(study: Study) -> Section | None:
         ["variant", _FASTER, "not shown to differ", _SLOWER],
         totals,
     )
+    floor = f" A find counts as at least {RESOLUTION_SECONDS:g} s." * (not grid.is_depth_study)
     table = Table(
         "baseline",
-        "The speed-up is random play's median time over the variant's, with a 95% interval.",
+        f"The speed-up is random play's median time over the variant's, with its interval.{floor}",
         ["game", "variant", "random play", "speed-up", "Holm p", "result"],
         rows,
     )

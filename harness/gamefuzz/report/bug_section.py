@@ -61,7 +61,8 @@ def _remark(grid: Grid, bug: Bug) -> str:
 def _survival_table(grid: Grid, bugs: Sequence[Bug]) -> Table:
     """Lays the bugs out as Magma does, with random play first and the hardest bug at the top."""
     order = sorted(grid.series, key=lambda series: not is_random_play(grid, series))
-    events = ("reached", "seen") if any(bug.reached for bug in bugs) else ("seen",)
+    reaching = {series for bug in bugs for series in bug.reached}
+    columns = [(it, what) for it in order for what in ["reached"] * (it in reaching) + ["seen"]]
 
     def ease(bug: Bug) -> tuple[bool, float]:
         times = [it.value for cell in bug.seen.values() if (it := _survival_time(cell))]
@@ -70,18 +71,21 @@ def _survival_table(grid: Grid, bugs: Sequence[Bug]) -> Table:
     rows: list[list[Entry]] = [
         [
             _bug_name(grid, bug),
-            *(_survival_time(getattr(bug, event).get(it)) for it in order for event in events),
+            *(
+                _survival_time((bug.seen if what == "seen" else bug.reached).get(series))
+                for series, what in columns
+            ),
             _remark(grid, bug),
         ]
         for bug in sorted(bugs, key=ease)
     ]
-    titles = [f"{grid.name(series)} {event}" for series in order for event in events]
+    titles = [f"{grid.name(series)} {what}" for series, what in columns]
     caption = (
         f"Each bug's mean survival time in seconds, restricted to the cap of {grid.cap:g} s, "
         "hardest first. ≥ marks a mean that some trial without the bug cut short. A bug is found "
         f"at once if half of every variant's trials saw it in {AT_ONCE_SECONDS:g} s."
     )
-    if "reached" in events:
+    if reaching:
         caption += " It is reached when its faulty code first runs, and seen when that shows."
     return Table("bugs", caption, ["bug", *titles, "found"], rows)
 

@@ -107,7 +107,7 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
         label_fmt_left="{label}",
         text_h_margin=ranks[0] - 1 + margin,
         color_palette={at: styles[series].colour for at, series in enumerate(order)},
-        crossbar_props={"linewidth": 1.6, "marker": "|", "markersize": 4},
+        crossbar_props={"linewidth": 1.6, "marker": "s", "markersize": 2},
     )
     for label in drawn["labels"]:
         series = order[int(label.get_text())]
@@ -160,7 +160,9 @@ def _blocks(grid: Grid, views: Sequence[tuple[Ranking, str, str]]) -> list[Block
     blocks += [_table(grid, *view) for view in views]
     blocks += [_by_target(grid, *view) for view in views]
     if absent := [grid.name(it) for it in grid.series if it not in ranking.series]:
-        blocks.append(Text(f"Not ranked here, for lack of these targets: {some_of(absent)}."))
+        blocks.append(
+            Text(f"Not ranked here, for lack of results on these targets: {some_of(absent)}.")
+        )
     if ranking.unfinished:
         text = f"Left out, since some variant has no result there: {some_of(ranking.unfinished)}."
         blocks.append(Text(text, warning=True))

@@ -7,6 +7,7 @@ from gamefuzz.analysis.estimates import deepest_found, efficiency, found_fractio
 from gamefuzz.analysis.pairwise import Evidence, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.execution.progress import counted
+from gamefuzz.model.goals import Until
 from gamefuzz.report.layout import a_bug, first_bug, fit_depths
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import file_stem
@@ -130,6 +131,8 @@ def efficiency_table(study: Study) -> Table:
                 rows.append([game, grid.name(series), len(cells), *_rates(cells)])
     over = "the depths that all of a game's variants ran" if grid.has_depths else "all trials"
     caption = f"Totals over {over}, with the variants in the order of their ranking by time."
+    if grid.manifest.config.until is Until.CAP:
+        caption += " Moves and picks are counted only up to a trial's first bug."
     columns = ["game", "variant", "depths", *_RATE_COLUMNS]
     return fit_depths(grid, Table("efficiency", caption, columns, rows))
 
