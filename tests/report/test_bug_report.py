@@ -139,7 +139,7 @@ def test_no_variant_wins_a_game_by_a_time_too_short_to_measure():
     times = {"x": 0.0001, "rlc-random": 0.004}
     rows = [full_row(it, n, {"b": times[it]}) for it in times for n in range(1, 11)]
     study = Study(results_from(rows, goal=GOAL))
-    assert answer(study, "nim").statement == "Every variant finds a bug at once."
+    assert answer(study, "nim").statement == "Found at once by every variant."
     assert baseline_section(study).blocks[1].rows == [["x", 0, 1, 0]]
 
 

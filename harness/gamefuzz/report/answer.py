@@ -110,7 +110,7 @@ def answer(study: Study, game: str) -> Card:
     leader, unbeaten, quoted = _standing(study, game, Metric.SECONDS)
     grounds = [f"{lead_text(grid, pair, Metric.SECONDS)}." for pair in quoted]
     if unbeaten and _is_found_at_once(study, game):
-        statement, grounds = f"Every variant finds {bug} at once.", [tally]
+        statement, grounds = "Found at once by every variant.", [tally]
     elif unbeaten:
         statement = "No clear winner."
         rivals = listed([grid.name(series) for series in unbeaten])
