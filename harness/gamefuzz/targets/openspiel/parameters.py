@@ -3,9 +3,9 @@
 import random
 import re
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product, zip_longest
+from itertools import combinations, product, takewhile, zip_longest
 from pathlib import Path
 
 from gamefuzz.model.games import OpenSpielSource
@@ -106,7 +106,7 @@ def _listed(binary: Path) -> dict[str, tuple[str, str]]:
     return {key: (kind, value) for key, kind, value in zip(fields, fields, fields, strict=False)}
 
 
-def _values(key: str, kind: str, now: str, lines: Sequence[str], keys: Iterable[str]) -> _Values:
+def _values(key: str, kind: str, now: str, lines: Sequence[str], keys: Collection[str]) -> _Values:
     match kind:
         case "kBool":
             flipped = ["false" if now == "True" else "true"]
@@ -117,8 +117,8 @@ def _values(key: str, kind: str, now: str, lines: Sequence[str], keys: Iterable[
             return _integers(int(now))
         case "kDouble":
             return _reals(float(now))
-        case "kString":
-            words = [word for word in _words_near(key, now, lines) if word not in (now, *keys)]
+        case "kString" if _WORD.fullmatch(f'"{now}"'):
+            words = _choices(key, now, lines, keys)
             return _Values(words, paired=words[:1])
     return _Values()
 
@@ -142,22 +142,25 @@ def _reals(now: float) -> _Values:
     return _Values([written], [float(value) for value in _BOUNDARY if value not in (now, half)])
 
 
-def _words_near(key: str, now: str, lines: Sequence[str]) -> list[str]:
-    """The choices of a string parameter, which no specification lists.
+def _choices(key: str, now: str, lines: Sequence[str], keys: Collection[str]) -> list[str]:
+    """The other choices of a string parameter, which no specification lists.
 
-    They are the quoted words that the game compares something with soon after it names the
-    parameter, and those that stand on one line with its present value.
+    They are the quoted words that the game compares something with, either soon after it names
+    the parameter or near a comparison with its present value, and those on one line with that.
     """
+    others = set(keys) - {key}
     words = []
     for number, line in enumerate(lines):
-        if f'"{key}"' in line:
-            words += _COMPARED_WORD.findall("\n".join(lines[number : number + _NEARBY_LINES]))
-        if now in _COMPARED_WORD.findall(line):
-            nearby = lines[max(0, number - _NEARBY_LINES) : number + _NEARBY_LINES]
-            words += _COMPARED_WORD.findall("\n".join(nearby))
+        after = lines[number : number + _NEARBY_LINES]
+        before = lines[max(0, number - _NEARBY_LINES) : number]
+        nearby = [after] if f'"{key}"' in line else []
+        nearby += [after, before[::-1]] if now in _COMPARED_WORD.findall(line) else []
+        for run in nearby:
+            about_key = takewhile(lambda each: others.isdisjoint(_WORD.findall(each)), run)
+            words += _COMPARED_WORD.findall("\n".join(about_key))
         if now in _WORD.findall(line):
             words += _WORD.findall(line)
-    return list(dict.fromkeys(words))
+    return [word for word in dict.fromkeys(words) if word != now and word not in keys]
 
 
 def _source_lines(source: OpenSpielSource) -> list[str]:
