@@ -8,7 +8,7 @@ The default is the committed sweep, benchmarks/openspiel_sweep.jsonl.
 import argparse
 import html
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -21,7 +21,7 @@ _SHOWN_CHARACTERS = 160
 
 # The first pattern that a finding's message matches gives its cause.
 CAUSES = {
-    "out of bounds|writes outside": "An index is out of bounds",
+    "out of bounds|writes outside|i < size": "An index is out of bounds",
     "^undo: .*(MoveNumber|History)": "Undo does not restore the history or the move number",
     "^undo: .*(LegalActions|ChanceOutcomes)": "Undo does not restore the legal actions",
     "^undo: ": "Undo does not restore the position, the player or a view",
@@ -69,21 +69,22 @@ def page(rows: Mapping[str, Row]) -> str:
 
 def _introduction(rows: Sequence[Row]) -> Iterator[str]:
     findings = [finding for row in rows for finding in row["findings"]]
-    statuses = Counter(row["status"] for row in rows)
+    fuzzed = [row for row in rows if row["status"] == "fuzzed"]
+    sets = sum(row["variations"]["fuzzed"] for row in fuzzed)
+    games = sum(bool(row["findings"]) for row in rows)
     confirmed = sum(bool(finding["pyspiel"]) for finding in findings)
     varied = sum(finding["is_varied"] for finding in findings)
-    sets = sum(row["variations"]["fuzzed"] for row in rows if "variations" in row)
     yield f"""\
 # Defects in OpenSpiel {metadata.version("open_spiel")}
 
 <!-- Written by benchmarks/openspiel_defects.py. -->
 
-[The sweep](openspiel.md#the-sweep) fuzzed {statuses["fuzzed"]} of the {len(rows)} registered games, \
-and {sets:,} other sets of
-their parameters. It made {len(findings)} findings in {sum(bool(row["findings"]) for row in rows)} \
-games, of which pyspiel alone confirms {confirmed}.
-{varied} need changed parameters, and some of those values make no sense as a game: they are here
-because the game accepts them. Games that share code may share a defect.
+[The sweep](openspiel.md#the-sweep) fuzzed {len(fuzzed)} of the {len(rows)} registered games, and
+{sets:,} other sets of their parameters. It made {len(findings)} findings in {games} games, and
+pyspiel alone confirms {confirmed}. Games that share code may share a defect.
+
+{varied} findings need changed parameters. Some of those values make no sense as a game, and are
+here because the game accepts them.
 
 Each finding has a script with its shrunk moves, which needs only `pip install open_spiel`, and then
 the way in which that script fails.
@@ -99,7 +100,7 @@ def _entry(finding: Row) -> Iterator[str]:
     if finding["pyspiel"]:
         yield f"```text\n{finding['pyspiel'][:_SHOWN_CHARACTERS]}\n```\n"
     else:
-        yield "**Not confirmed:** in pyspiel this script shows no symptom.\n"
+        yield "**Not confirmed:** in pyspiel this script ends with no error.\n"
     yield "</details>"
 
 

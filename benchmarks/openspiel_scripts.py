@@ -80,7 +80,7 @@ _TESTS = {
     ),
     "returns: ": Test(
         "low, high, returns = game.min_utility(), game.max_utility(), state.returns()\n"
-        "assert state.is_terminal() and len(returns) == game.num_players(), returns\n"
+        "assert len(returns) == game.num_players(), returns\n"
         "assert all(low - 1e-5 <= r <= high + 1e-5 for r in returns), (returns, low, high)"
     ),
     "utility-sum: .*identical": Test("assert len(set(state.returns())) == 1, state.returns()"),
@@ -143,7 +143,8 @@ _TESTS = {
     ),
     "state-string: ": Test("str(state)"),
     "action-string: StringToAction": Test(
-        "for action in state.legal_actions():\n"
+        "outcomes = state.chance_outcomes() if state.is_chance_node() else []\n"
+        "for action in [a for a, _ in outcomes] or state.legal_actions():\n"
         "    name = state.action_to_string(action)\n"
         "    assert state.string_to_action(name) == action, name"
     ),
@@ -227,6 +228,8 @@ def confirm(
     scripts = [_script(spec, moves, test, first) for test in named[:1] or parts or [_PLAYING]]
     # What the game said as it gave up. There is nothing if it only broke a promise.
     words = _PLACE.sub("", first.partition(" fails: ")[2] if named else first)
+    # The check reads back one action's string and the script all, so it may stop at another.
+    words = words.partition(" matching ")[0]
     is_stray = bool(_STRAY.search(first))
     for script in scripts:
         symptom = _failure(script, folder) or ""
