@@ -78,6 +78,7 @@ def _introduction(rows: Sequence[Row]) -> Iterator[str]:
 # Defects in OpenSpiel {metadata.version("open_spiel")}
 
 <!-- Written by benchmarks/openspiel_defects.py. -->
+<!-- fmt:off -->
 
 [The sweep](openspiel.md#the-sweep) fuzzed {len(fuzzed)} of the {len(rows)} registered games, and
 {sets:,} other sets of their parameters. It made {len(findings)} findings in {games} games, and
@@ -87,7 +88,8 @@ pyspiel alone confirms {confirmed}. Games that share code may share a defect.
 here because the game accepts them.
 
 Each finding has a script with its shrunk moves, which needs only `pip install open_spiel`, and then
-the way in which that script fails.
+the way in which that script fails. The two files that `efg_game` and `nfg_game` load are in
+`benchmarks/openspiel_games.py`.
 """
 
 

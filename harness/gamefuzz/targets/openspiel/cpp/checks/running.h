@@ -6,6 +6,7 @@
 
 #include "checking.h"
 #include "failures.h"
+#include "gamefuzz.h"
 
 namespace gamefuzz {
 
@@ -45,6 +46,8 @@ void Run(const Check& check, Body body, Feature feature = Feature::kPromised) {
     body();
     gf_check_ran(check.number);
   } catch (const NotOffered&) {
+  } catch (const BadAction&) {
+    // A benchmark game has refused the call in the way that gamefuzz.h offers.
   }
   intercept_failure = nullptr;
 }
