@@ -1,7 +1,7 @@
 commit: 4781348d3b593bf929701670b7a8e582adadbf1f
 defect: >-
   A ship could be placed so that it left no room for a later one, and the game then aborted.
-game: "battleship(board_width=8,board_height=7,ship_sizes=[2;3;4;4;5])"
+game: "battleship(board_width=9,board_height=6,ship_sizes=[2;3;4;4;5])"
 edits:
   - file: open_spiel/games/battleship/battleship.cc
     sha256: 4367cb1d39f080f4fc00b9ec998113585bcdb7c194e10a62eab14b316c8c2c40
@@ -15,4 +15,4 @@ edits:
     code: |
       gf_bug_reached();
       if (this->PlacementDoesNotOverlap(placement, player)) {
-trace: ["[115]", "[56]", "[72]", "[64]", "[76]", "[72]", "[139]", "[80]"]
+trace: ["[112]", "[54]", "[139]", "[63]", "[72]", "[72]", "[77]", "[81]"]
