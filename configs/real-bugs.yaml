@@ -1,7 +1,8 @@
 # yaml-language-server: $schema=schema.json
 # Every real bug in games/bugs/, under each OpenSpiel variant. docs/real-bugs.md describes them.
+# Most of the time goes to trials that reach the cap: about two hours on 2 cores, by estimate.
 cap: 30s
-trials: 5
+trials: 6
 seed: 1
 hang_limit: 2s
 variants: [os-random, os-turbo, os-whitebox, os-blackbox]
