@@ -24,7 +24,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.linking import build_target
 from gamefuzz.targets.openspiel.checks import CHECKS
-from gamefuzz.variants import HUNTERS
+from gamefuzz.variants import DEFAULT_VARIANTS
 
 GOAL = 1 / 3
 SEEDS = (1, 2, 3)
@@ -34,7 +34,7 @@ MOST_RESTARTS = 30
 def moves_a_second(cache: BuildCache, spec: str, is_checked: bool, seconds: float) -> float | None:
     """None if the game cannot be fuzzed for that long."""
     checks = dict(enumerate(check.name for check in CHECKS)) if is_checked else {}
-    variant = replace(HUNTERS[Framework.OPENSPIEL], checks=frozenset(checks.values()))
+    variant = replace(DEFAULT_VARIANTS[Framework.OPENSPIEL], checks=frozenset(checks.values()))
     game = Game("game", openspiel=OpenSpielSource(spec=spec))
     binary = build_target(cache, game, variant, LIBFUZZER).binary
     limits = Limits(seconds / len(SEEDS), hang_seconds=60, memory_mb=4096)

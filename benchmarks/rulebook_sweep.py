@@ -29,11 +29,11 @@ from gamefuzz.paths import shipped
 from gamefuzz.targets.rulebook.program import game_model, rlc_recipe
 from gamefuzz.targets.rulebook.sources import source_files
 from gamefuzz.targets.rulebook.stock import with_classes
-from gamefuzz.variants import HUNTERS, THESIS_VARIANTS
+from gamefuzz.variants import DEFAULT_VARIANTS, THESIS_VARIANTS
 
 VARIANTS = (
     *(variant.name for variant in THESIS_VARIANTS if variant.framework is Framework.RULEBOOK),
-    HUNTERS[Framework.RULEBOOK].name,
+    DEFAULT_VARIANTS[Framework.RULEBOOK].name,
 )
 PLAIN_SECONDS = 20
 AS_MAIN = "-Wl,--defsym=main=rl_plain_main_"

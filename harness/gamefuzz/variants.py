@@ -133,5 +133,5 @@ PLAYERS = {
 }
 """For playing a list of moves. These deduce nothing, so whatever goes wrong is the game's doing."""
 
-HUNTERS = {Framework.RULEBOOK: _TURBO, Framework.OPENSPIEL: VARIANTS["os-turbo"]}
+DEFAULT_VARIANTS = {Framework.RULEBOOK: _TURBO, Framework.OPENSPIEL: VARIANTS["os-turbo"]}
 """What `gamefuzz fuzz` uses unless told otherwise."""

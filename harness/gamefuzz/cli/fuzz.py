@@ -71,13 +71,13 @@ def command(
     ] = "20s",
     builder: BuilderOption = None,
 ) -> None:
-    """Hunt bugs in one game, and print each as a short list of moves."""
+    """Look for bugs in one game, and print each as a short list of moves."""
     from gamefuzz.workflows.fuzzing.commands import fuzz
     from gamefuzz.workflows.fuzzing.json_outcome import as_json
     from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted
 
     try:
-        hunt = fuzz(
+        result = fuzz(
             game,
             out,
             variant=variant,
@@ -102,5 +102,5 @@ def command(
     except FuzzInterrupted as interrupt:
         print(as_json(interrupt.hunt, interrupted=True) if json else interrupt.hunt)
         raise
-    print(as_json(hunt) if json else hunt)
-    raise typer.Exit(hunt.exit_code)
+    print(as_json(result) if json else result)
+    raise typer.Exit(result.exit_code)

@@ -10,7 +10,7 @@ from gamefuzz.targets.rulebook import shapes
 from gamefuzz.targets.rulebook.driver import Emitter, declarations
 from gamefuzz.targets.rulebook.model import GameModel, Statement
 from gamefuzz.targets.rulebook.pickers import indented
-from gamefuzz.variants import HUNTERS
+from gamefuzz.variants import DEFAULT_VARIANTS
 
 _RETURNS = "returns"
 """A function of this name in a mapping takes the place of the game's `score`."""
@@ -40,7 +40,7 @@ Line = tuple[str, int | None]
 
 def side_source(model: GameModel, mapping: Mapping | None) -> list[Line]:
     """RL to append to the game's main file. cpp/rulebook_side.cc calls it."""
-    emitter = Emitter(model, HUNTERS[Framework.RULEBOOK])
+    emitter = Emitter(model, DEFAULT_VARIANTS[Framework.RULEBOOK])
     game_type = emitter.helpers.spelled(model.state.type)
     rules = mapping.rules if mapping else {}
     body = [*_start(model, game_type), *_hooks(model, mapping)]

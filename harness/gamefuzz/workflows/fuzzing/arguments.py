@@ -17,7 +17,7 @@ from gamefuzz.paths import shipped
 from gamefuzz.targets.kind import TargetKind
 from gamefuzz.targets.linking import KINDS
 from gamefuzz.targets.openspiel.bugs import named_source
-from gamefuzz.variants import HUNTERS, VARIANTS
+from gamefuzz.variants import DEFAULT_VARIANTS, VARIANTS
 from gamefuzz.workflows.fuzzing.player import parameters_of
 
 _Value = TypeVar("_Value")
@@ -81,7 +81,7 @@ def chosen_checks(kind: TargetKind[Any], checks: str | Iterable[str]) -> frozens
 def chosen_variant(game: Game, name: str | None) -> tuple[Variant, Source]:
     """The variant, and the implementation that it takes. By default that is the game's first."""
     framework = next(filter(game.source, Framework))
-    variant = find_variant(name) if name else HUNTERS[framework]
+    variant = find_variant(name) if name else DEFAULT_VARIANTS[framework]
     source = game.source(variant.framework)
     if source is None:
         fitting = ", ".join(each.name for each in VARIANTS.values() if each.framework is framework)
