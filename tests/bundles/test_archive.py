@@ -72,6 +72,7 @@ def test_ordinary_tools_read_a_sealed_archive(top, tmp_path, name):
 
 def test_a_repacked_archive_names_the_files_that_differ_and_runs_nothing(top, tmp_path):
     (top / "results/trials.csv").write_text("edited")
+    (top / "config.yaml").unlink()
     (top / "extra").touch()
     path = shutil.make_archive(tmp_path / "again", "gztar", top.parent)
     verification = verify_bundle(path, replay=True, rerun=1)
@@ -86,10 +87,10 @@ def test_a_repacked_archive_names_the_files_that_differ_and_runs_nothing(top, tm
 
 @pytest.mark.parametrize("file", ["bundle.json", "results/manifest.json"])
 def test_a_newer_format_is_refused(top, tmp_path, file):
-    (top / file).write_text('{"format": 2}')
+    (top / file).write_text('{"format": 99}')
     layout.write_sums(top)
     pack(top, tmp_path / "a.tar.gz")
-    with pytest.raises(InputError, match=r"format 2.*upgrade gamefuzz"):
+    with pytest.raises(InputError, match=r"format 99.*upgrade gamefuzz"):
         verify_bundle(tmp_path / "a.tar.gz")
 
 
