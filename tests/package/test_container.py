@@ -18,6 +18,7 @@ from gamefuzz.build.recipe import CC, Recipe
 from gamefuzz.errors import BuildError, MachineError
 from gamefuzz.model.games import shipped_games
 from gamefuzz.model.limits import Limits
+from gamefuzz.paths import shipped
 from gamefuzz.targets.rulebook.tracing.target import build_traced
 from gamefuzz.workflows.diagnosis import Status, diagnose
 from gamefuzz.workflows.strategies.tracer import Tracer
@@ -52,16 +53,24 @@ def shell(script):
 
 
 def test_a_target_of_each_framework_is_built_and_finds_its_bug(engine, tmp_path):
+    # OpenSpiel's core takes a minute to compile, and the image is the same under both engines.
+    variants = ["rlc-full"] if engine.name == "Docker" else ["rlc-full", "os-whitebox"]
     config = tmp_path / "both.yaml"
-    config.write_text(
-        "{trials: 1, variants: [rlc-full, os-whitebox], games: {blackjack: {depths: [2]}}}"
-    )
+    config.write_text(f"trials: 1\nvariants: {variants}\ngames: {{blackjack: {{depths: [2]}}}}")
     results = gamefuzz.load_results(gamefuzz.run(config, tmp_path / "out", builder="auto").folder)
     outcomes = dict(zip(results.trials.variant, results.trials.outcome, strict=True))
-    assert outcomes == {"rlc-full": "found", "os-whitebox": "found"}
+    assert outcomes == dict.fromkeys(variants, "found")
     image = engine.ask("inspect", "--format={{.Id}}", image_tag()).strip()
     assert image in (results.folder / "manifest.json").read_text()
     assert engine.containers() == []
+
+
+def test_a_part_and_a_second_game_are_built_and_a_finding_has_its_call_stack(engine, tmp_path):
+    nim = shipped("games/examples/nim.rl")
+    (found,) = gamefuzz.fuzz(nim, tmp_path / "out", against=nim, builder="container").findings
+    assert any("nim.rl:15" in frame for frame in found.finding.stack)
+    config = shipped("examples/decoder/decoder.yaml")
+    assert gamefuzz.run(config, tmp_path / "wide", builder="container").counts.failed == 0
 
 
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
