@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,3 +48,8 @@ class Recipe:
         """Every command behind the outputs, in an order that would build them."""
         earlier = (command for need in self.needs for command in need.all_commands())
         return tuple(dict.fromkeys((*earlier, *self.commands)))
+
+
+def unity_source(units: Iterable[str]) -> bytes:
+    """One file that compiles several, so that their headers are parsed once."""
+    return "".join(f'#include "{unit}"\n' for unit in units).encode()

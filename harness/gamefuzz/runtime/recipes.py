@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Command, Recipe
+from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Command, Recipe, unity_source
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, UserFiles, Variant
 
@@ -71,8 +71,7 @@ def runtime_recipe(variant: Variant, framework_files: Mapping[str, bytes]) -> Re
     files = {**c_files(pattern="*.h"), **framework_files}
     files |= {name: c_files()[name] for name in (*_COMMON, *_part_sources(variant))}
     # One translation unit, so that a pick is inlined into its callers.
-    includes = (f'#include "{name}"\n' for name in files if name.endswith(".c"))
-    files["runtime.c"] = "".join(includes).encode()
+    files["runtime.c"] = unity_source(name for name in files if name.endswith(".c"))
     command = (*_COMPILE, *_defines(variant), "-c", "runtime.c")
     return Recipe("the runtime", (command,), ("runtime.o",), files)
 

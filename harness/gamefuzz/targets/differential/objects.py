@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from gamefuzz.build.recipe import CC, CXX, OPTIMISATION, WARNINGS, Command, Recipe
+from gamefuzz.build.recipe import CC, CXX, OPTIMISATION, WARNINGS, Command, Recipe, unity_source
 from gamefuzz.runtime.recipes import HEADERS, c_files
 from gamefuzz.targets.program import Program
 
@@ -19,7 +19,7 @@ def plain_object(name: str, units: Iterable[str], files: Mapping[str, bytes] = F
     """Compiles C or C++ files as one, with no instrumentation."""
     compiler = (CC, "-std=c17") if name.endswith(".c") else (CXX, "-std=c++20")
     output = name.rpartition(".")[0] + ".o"
-    whole = {f"all-{name}": "".join(f'#include "{unit}"\n' for unit in units).encode()}
+    whole = {f"all-{name}": unity_source(units)}
     command = (*compiler, OPTIMISATION, *WARNINGS, "-c", *whole, "-o", output)
     return Recipe(name, (command,), (output,), {**files, **whole})
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from gamefuzz.build.recipe import COVERAGE, CXX, OPTIMISATION, SITE, Command, Recipe
+from gamefuzz.build.recipe import COVERAGE, CXX, OPTIMISATION, SITE, Command, Recipe, unity_source
 
 FLAGS = (
     "-std=c++20",
@@ -86,11 +86,6 @@ _HEADER = "spiel.pch"
 # The cache outlives an installation, so the header must not depend on where or when it was built.
 _PORTABLE_HEADER = ("-isysroot", SITE, "-Xclang", "-fno-validate-pch")
 USE_HEADER = (*_PORTABLE_HEADER, "-include-pch", _HEADER)
-
-
-def unity_source(units: Iterable[str]) -> bytes:
-    """One file that compiles several, so that their headers are parsed once."""
-    return "".join(f'#include "{unit}"\n' for unit in units).encode()
 
 
 def _unity(name: str, stem: str, units: Iterable[str]) -> Recipe:

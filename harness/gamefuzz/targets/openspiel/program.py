@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from gamefuzz.build.cache import BuildCache, RecipeError
-from gamefuzz.build.recipe import CC, CXX, SITE, WARNINGS, Command, Recipe
+from gamefuzz.build.recipe import CC, CXX, SITE, WARNINGS, Command, Recipe, unity_source
 from gamefuzz.errors import InputError, did_you_mean
 from gamefuzz.model.games import OpenSpielSource
 from gamefuzz.model.profiles import Difference
@@ -230,7 +230,7 @@ def _support_object(name: str, folder: str, safety: Command) -> Recipe:
         for path in files
         if posixpath.dirname(path) == folder and path.endswith(".cc") and path != _DRIVER
     )
-    files[f"{name}.cc"] = core.unity_source(list(units))
+    files[f"{name}.cc"] = unity_source(list(units))
     flags = (*WARNINGS, "-I.")
     return compile_unit(f"the OpenSpiel driver's {name}", f"{name}.cc", flags, safety, files)
 
