@@ -71,6 +71,11 @@ class Mutator(StrEnum):
     """Each input is replaced by a fresh seed."""
 
 
+@dataclass(frozen=True)
+class Explorer:
+    """A search that plays on from copies of states. It takes the place of the engine's loop."""
+
+
 class Feedback(StrEnum):
     """What counts as new coverage."""
 
@@ -109,6 +114,8 @@ class Variant:
     mutator: Mutator | UserFiles | None = None
     """None leaves mutation to the engine."""
     feedback: Feedback = Feedback.EDGES
+    explorer: Explorer | None = None
+    """If there is one, the driver also defines the functions of runtime/include/explore.h."""
     options: EngineOptions = field(default_factory=dict, hash=False)
     """The variant's own engine options. Only its own entry in a config wins over them."""
     corpus: UserFiles | None = None
