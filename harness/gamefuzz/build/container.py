@@ -33,6 +33,7 @@ _PLACES = {
     SITE: f"{_ENVIRONMENT}/lib/python3.11/site-packages",
 }
 _WORK = "/tmp"
+_REMOVAL_SECONDS = 60
 _INPUT_TIME = 1
 """The modification time of every input, which tells them from what the commands wrote."""
 
@@ -127,6 +128,9 @@ class ContainerToolchain:
             self._api.kill(self._name)
         with suppress(MachineError), engine_errors("remove the container"):
             self._api.remove_container(self._name, force=True)
+        # Docker refuses that request while its own removal of the killed container is under way.
+        with suppress(MachineError), engine_errors("remove the container"):
+            self._api.wait(self._name, timeout=_REMOVAL_SECONDS, condition="removed")
         if self._lifeline:
             # Docker's client keeps the connection in the response that it hangs on the socket.
             getattr(self._lifeline, "_response", self._lifeline).close()
