@@ -47,8 +47,12 @@ lint: ## Style, formatting, layers and types
 	$(BIN)/lint-imports --no-logo --no-cache
 	$(BIN)/mypy
 
-test: lint ## Lint, then every test
-	@sh scripts/setup.sh test
+# Lint runs while the tools are installed. The tests start the command hundreds of times, so it is
+# compiled first, for environments where Python writes no bytecode by itself.
+test: ## Lint, then every test
+	@sh scripts/setup.sh python
+	@$(MAKE) --no-print-directory lint & sh scripts/setup.sh test; tools=$$?; wait $$! && exit $$tools
+	@$(BIN)/python -m compileall -q harness
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 benchmarks: setup ## Print each measured figure beside its goal; use an idle machine

@@ -67,6 +67,7 @@ install_test_tools() {
         missing="$missing debian-archive-keyring"
     # Without what they recommend, Podman cannot run rootless and Chromium has no sandbox.
     [ -z "$missing" ] || apt_install --install-recommends $missing
+    have pdflatex || apt_install texlive-latex-base
 }
 
 # Unpacked and not installed, since the packages would start a daemon for the whole machine.

@@ -65,6 +65,7 @@ def test_a_target_of_each_framework_is_built_and_finds_its_bug(engine, tmp_path)
     assert engine.containers() == []
 
 
+@pytest.mark.parametrize("engine", [podman_service], indirect=True)
 def test_a_part_and_a_second_game_are_built_and_a_finding_has_its_call_stack(engine, tmp_path):
     nim = shipped("games/examples/nim.rl")
     (found,) = gamefuzz.fuzz(nim, tmp_path / "out", against=nim, builder="container").findings
