@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from enum import IntEnum
 
+_LONGEST_QUOTE = 64
+
 
 class ExitCode(IntEnum):
     OK = 0
@@ -31,6 +33,11 @@ class BuildError(GamefuzzError):
 
 class MachineError(GamefuzzError):
     """A tool is missing, a disk is full, or the machine failed in another way."""
+
+
+def quoted(text: str) -> str:
+    """Quotes a user's text for a message, cut short and with its control characters escaped."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}...")
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -107,10 +107,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
         ("gf_bug_reached", "first", "no edit calls gf_bug_reached()"),
         ("nim(", "nym(", "no C++ game 'nym'; did you mean"),
         ("undo", "unod", "unknown check 'unod'; did you mean"),
-        ("0123abcd", "latest", "commit: expected the hexadecimal hash"),
-        ("defect:", "fault:", "defect: this key is needed; fault: unknown key"),
-        ("defect:", "game: go\ndefect:", "the key `game` is given twice"),
-        ('"[1]"', "[1]", "trace: item 1: expected text, in quotes"),
+        ("0123abcd", "latest", "1: commit: expected the hexadecimal hash"),
+        ("defect:", "fault:", "defect: this key is needed"),
+        ("checks:", "fault:", "4: fault: unknown key"),
+        ("defect:", "game: go\ndefect:", "4: duplicate key 'game', first given on line 2"),
+        ('"[1]"', "[1]", "16: trace: expected text, in quotes"),
         ("edits:", "edits: [", "not valid YAML"),
         (SAMPLE, "", "expected `key: value` pairs"),
     ],
@@ -118,7 +119,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
 )
 def test_a_faulty_file_is_refused_with_its_cause(tmp_path, old, new, words):
     path = saved(tmp_path, SAMPLE.replace(old, new))
-    with pytest.raises(InputError, match=f"^{re.escape(str(path))}: .*{re.escape(words)}"):
+    with pytest.raises(InputError, match=f"^{re.escape(str(path))}:.*{re.escape(words)}"):
         load_bug(path)
 
 

@@ -8,16 +8,14 @@ import itertools
 import os
 import posixpath
 import re
-from collections import Counter
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import yaml
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
+from gamefuzz.documents import MAX_FILE_MB, parse_document, read_text
 from gamefuzz.errors import InputError, did_you_mean
-from gamefuzz.files import decode_text
 from gamefuzz.model.bugs import Edit, RealBug
 from gamefuzz.model.games import OpenSpielSource, shipped_bugs
 from gamefuzz.targets.openspiel import specs, stock
@@ -27,6 +25,13 @@ _MARKER = "gf_bug_reached"
 _ALWAYS_CHECKED = "dead-end"
 _SUFFIXES = (".yaml", ".yml")
 _NAME_AND_PARAMETERS = re.compile(r"(.+?)\s*(\(\s*\w+\s*=.*\))?", re.DOTALL)
+_CAUSES = {
+    "missing": "this key is needed",
+    "extra_forbidden": "unknown key",
+    "model_type": "expected `key: value` pairs",
+    "string_pattern_mismatch": "expected the hexadecimal hash of a commit",
+    "string_type": "expected text, in quotes if it has a colon or starts with a bracket",
+}
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Hex = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[0-9a-fA-F]{7,64}$")]
@@ -34,6 +39,14 @@ _Hex = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[0-9a-fA-F]{7,
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, value: object) -> object:
+        """Reads keys in any case and with - for _. A key without a value counts as left out."""
+        if not isinstance(value, dict):
+            return value
+        return {key.lower().replace("-", "_"): it for key, it in value.items() if it is not None}
 
 
 class _EditSection(_Section):
@@ -52,16 +65,6 @@ class _BugSection(_Section):
     rule_bug: bool = False
     edits: list[_EditSection]
     trace: list[_Text] = []
-
-
-class _Loader(yaml.BaseLoader):
-    """Keeps every value as text, reads keys in any case, and refuses one that is given twice."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        keys = [str(key.value).lower().replace("-", "_") for key, _ in node.value]
-        if twice := [key for key, count in Counter(keys).items() if count > 1]:
-            raise InputError(f"the key `{twice[0]}` is given twice")
-        return dict(zip(keys, super().construct_mapping(node, deep).values(), strict=True))
 
 
 def find_bug(text: str, folder: Path = Path()) -> Path:
@@ -96,40 +99,27 @@ def real_bug(source: OpenSpielSource) -> RealBug | None:
 
 def load_bug(path: Path) -> RealBug:
     """Reads a bug's file and checks it against the wheel. Any fault raises an InputError."""
-    try:
-        return _parsed(path.stem, path.read_bytes())
-    except OSError as error:
-        cause = f"cannot be read: {error.strerror}"
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cause = f"not valid YAML at line {line}: {error.problem}"
-    except (yaml.YAMLError, RecursionError) as error:
-        cause = f"not valid YAML: {' '.join(str(error).split())}"
-    except ValidationError as error:
-        cause = "; ".join(
-            _problem(each["loc"], each["type"], each["msg"]) for each in error.errors()
-        )
-    except InputError as error:
-        cause = str(error)
-    raise InputError(f"{path}: {cause}")
-
-
-def _problem(place: tuple[int | str, ...], kind: str, message: str) -> str:
-    causes = {
-        "missing": "this key is needed",
-        "extra_forbidden": "unknown key",
-        "model_type": "expected `key: value` pairs",
-        "string_pattern_mismatch": "expected the hexadecimal hash of a commit",
-        "string_type": "expected text, in quotes if it has a colon or starts with a bracket",
-    }
-    steps = (f"item {step + 1}" if isinstance(step, int) else step for step in place)
-    return ": ".join((*steps, causes.get(kind, message)))
+    return _parsed(path, read_text(path, "a bug's file", MAX_FILE_MB))
 
 
 @lru_cache(maxsize=256)
-def _parsed(name: str, content: bytes) -> RealBug:
-    text = decode_text(content).replace("\N{NO-BREAK SPACE}", " ")
-    section = _BugSection.model_validate(yaml.load(text, _Loader))
+def _parsed(path: Path, text: str) -> RealBug:
+    document = parse_document(path, text)
+    try:
+        return _checked(path.stem, _BugSection.model_validate(document.data))
+    except ValidationError as error:
+        problems = []
+        for each in error.errors():
+            place, cause = each["loc"], _CAUSES.get(each["type"], each["msg"])
+            if each["type"] == "missing":
+                place, cause = place[:-1], f"{place[-1]}: {cause}"
+            problems.append(document.problem(place, cause))
+        raise InputError("\n".join(problems)) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _checked(name: str, section: _BugSection) -> RealBug:
     spec = specs.tidy(section.game)
     for game in stock.names_in(spec) or [spec]:
         if game not in stock.games():

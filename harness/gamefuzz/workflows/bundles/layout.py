@@ -4,8 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from gamefuzz.config.values import quoted
-from gamefuzz.errors import InputError
+from gamefuzz.errors import InputError, quoted
 from gamefuzz.storage.versioned import Stored
 from gamefuzz.workflows.bundles.pack import files_under
 

@@ -12,8 +12,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, BinaryIO
 
-from gamefuzz.config.values import quoted
-from gamefuzz.errors import InputError
+from gamefuzz.errors import InputError, quoted
 from gamefuzz.files import DISK_FULL
 from gamefuzz.workflows.bundles.seal import GZIP_HEADER
 
