@@ -82,8 +82,18 @@ class Game:
 
 
 def shipped_games() -> dict[str, Game]:
-    """Every game under games/, by name. Files with the same stem are twins."""
-    return _games_in(shipped("games"))
+    """Every game that a config or a command may name. Files with the same stem are twins."""
+    return scalable_games()
+
+
+def scalable_games() -> dict[str, Game]:
+    """The shipped games whose bug moves away with the depth. Each has a strategy template."""
+    return _games_in(shipped("games/rl"), shipped("games/openspiel"))
+
+
+def hard_games() -> dict[str, Game]:
+    """The shipped games that have one rare bug and no depth."""
+    return _games_in(shipped("games/hard"), shipped("games/hard"))
 
 
 def shipped_bugs() -> dict[str, Path]:
@@ -98,10 +108,10 @@ def bug_file(source: Source) -> Path | None:
 
 def published_games() -> dict[str, Game]:
     """The versions that take their namesakes' place under the `published_games` difference."""
-    return _games_in(shipped("games/as-published"))
+    return _games_in(shipped("games/as-published/rl"), shipped("games/as-published/openspiel"))
 
 
-def _games_in(folder: Path) -> dict[str, Game]:
-    rl = {path.stem: RuleBookSource(path) for path in folder.glob("rl/*.rl")}
-    cc = {path.stem: OpenSpielSource(path) for path in folder.glob("openspiel/*.cc")}
+def _games_in(rl_folder: Path, cc_folder: Path) -> dict[str, Game]:
+    rl = {path.stem: RuleBookSource(path) for path in rl_folder.glob("*.rl")}
+    cc = {path.stem: OpenSpielSource(path) for path in cc_folder.glob("*.cc")}
     return {name: Game(name, rl.get(name), cc.get(name)) for name in sorted(rl | cc)}
