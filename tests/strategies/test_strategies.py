@@ -5,7 +5,7 @@ import pytest
 
 from gamefuzz.config.experiment import GameEntry
 from gamefuzz.errors import InputError
-from gamefuzz.model.games import shipped_games
+from gamefuzz.model.games import scalable_games
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.paths import shipped
 from gamefuzz.storage.campaigns import load_campaigns
@@ -154,7 +154,7 @@ def test_a_published_campaign_repeats(open_tracer, game, player):
     settings, measured = published.manifest.settings, published.manifest.games[game]
     row = published.rows[game, measured.depths[-1], player, 1]
     with open_tracer(game, row.depth, settings.hang_limit) as tracer:
-        entry = GameEntry(shipped_games()[game], (1,), 1)
+        entry = GameEntry(scalable_games()[game], (1,), 1)
         template = read_template(template_path(entry), tracer.grammar)
         again = CampaignPlan(row.phases, settings.messages, settings.max_moves, template, row.seed)
         campaign = run_campaign(tracer, again)
@@ -170,7 +170,7 @@ def test_a_campaign_draws_from_each_phase_in_turn(known):
 
 
 @pytest.mark.parametrize(
-    "game", [g for g in shipped_games().values() if g.rl], ids=lambda g: g.name
+    "game", [g for g in scalable_games().values() if g.rl], ids=lambda g: g.name
 )
 def test_every_shipped_game_has_a_template_that_plays(open_tracer, game):
     with open_tracer(game.name, depth=2) as tracer:

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from gamefuzz.analysis.equilibrium import PayoffTable
-from gamefuzz.config.document import read_text
-from gamefuzz.config.values import quoted
-from gamefuzz.errors import InputError
+from gamefuzz.documents import read_text
+from gamefuzz.errors import InputError, quoted
 
 _MOST_MB = 4
 _DELIMITERS = "\t;|,"

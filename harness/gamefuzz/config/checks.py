@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from gamefuzz.config.document import Document, Place
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.config.locating import at
 from gamefuzz.config.model import Config
-from gamefuzz.config.names import fold, look_up
+from gamefuzz.config.names import look_up
+from gamefuzz.documents import Document, Place, fold
 from gamefuzz.errors import InputError
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.linking import KINDS

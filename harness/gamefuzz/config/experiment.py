@@ -112,6 +112,8 @@ class Experiment:
     switches: Switches = ()
     give_up_trials: int | None = None
     goal: Goal = field(default_factory=Goal)
+    file: Path | None = field(default=None, compare=False)
+    """The config that it was read from."""
 
     @property
     def differences(self) -> Differences:

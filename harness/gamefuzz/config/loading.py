@@ -7,12 +7,12 @@ from typing import TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from gamefuzz.config.document import Document, read_document
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.config.fields import KeyProblem, Section
 from gamefuzz.config.model import Config
 from gamefuzz.config.names import look_up
 from gamefuzz.config.resolve import resolve
+from gamefuzz.documents import Document, read_document
 from gamefuzz.errors import InputError
 from gamefuzz.paths import shipped
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gamefuzz.config.document import Document
-from gamefuzz.config.values import quoted
-from gamefuzz.errors import InputError
+from gamefuzz.documents import Document
+from gamefuzz.errors import InputError, quoted
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, create_model, model_val
 from gamefuzz import plugins
 from gamefuzz.config import experiment, fields
 from gamefuzz.config.fields import Count, Depth, Name, Section, Text, VariantName, as_list
-from gamefuzz.config.names import fold
+from gamefuzz.documents import fold
 from gamefuzz.model.goals import Bugs, Until
 from gamefuzz.model.profiles import Difference, Profile, Switches
 from gamefuzz.model.sanitizers import Sanitizer

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from gamefuzz import plugins
-from gamefuzz.config.values import quoted
+from gamefuzz.documents import fold
 from gamefuzz.engines import Engine
-from gamefuzz.errors import InputError, did_you_mean
+from gamefuzz.errors import InputError, did_you_mean, quoted
 from gamefuzz.model.games import Game, shipped_games
 from gamefuzz.model.profiles import Profile
 from gamefuzz.model.sanitizers import Sanitizer
@@ -18,11 +18,6 @@ from gamefuzz.model.variants import Variant
 MAX_NAME_LENGTH = 60
 
 _T = TypeVar("_T")
-
-
-def fold(name: str) -> str:
-    """Drops case and separators, so that `RLC_Full`, `rlc full` and `rlc-full` are equal."""
-    return re.sub(r"[\s_\u2010-\u2015-]", "", unicodedata.normalize("NFC", name)).casefold()
 
 
 def look_up(kind: str, name: str, known: Mapping[str, _T]) -> _T:

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from gamefuzz import plugins
-from gamefuzz.config.document import Document, Place
 from gamefuzz.config.locating import at, locate
 from gamefuzz.config.model import OptionsSection
 from gamefuzz.config.names import look_up
 from gamefuzz.config.values import parse_integer, parse_switch
+from gamefuzz.documents import Document, Place
 from gamefuzz.engines import Engine, Option
 from gamefuzz.errors import InputError
 from gamefuzz.model.variants import EngineOptions, OptionValue

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gamefuzz.config.document import Document, Place
 from gamefuzz.config.experiment import (
     Experiment,
     GameEntry,
@@ -20,9 +19,9 @@ from gamefuzz.config.model import (
 )
 from gamefuzz.config.names import find_game, find_strategy, nearest_safe_name, safe_name
 from gamefuzz.config.options import read_options
-from gamefuzz.config.values import quoted
 from gamefuzz.config.variants import read_variants, review_variants
-from gamefuzz.errors import InputError
+from gamefuzz.documents import Document, Place
+from gamefuzz.errors import InputError, quoted
 from gamefuzz.model.games import (
     Framework,
     Game,
@@ -59,6 +58,7 @@ def resolve(config: Config, document: Document) -> Experiment:
         profile=config.profile,
         switches=switches_of(config.differences),
         goal=Goal(config.bugs, config.until, config.coverage, config.keep_corpus),
+        file=document.path,
     )
     for position, engine in enumerate(config.engines):
         if engine in config.engines[:position]:

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 
 from gamefuzz.errors import InputError
+from gamefuzz.errors import quoted as quoted
 
 _NUMBER = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _QUANTITY = re.compile(rf"({_NUMBER})\s*([a-z]*)\s*")
@@ -22,11 +23,6 @@ _SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, 
 
 MAX_DAYS = 365
 MEMORY_RANGE_MB = (64, 1024 * 1024)
-
-
-def quoted(text: str) -> str:
-    """Quotes a user's text for a message, cut short and with its control characters escaped."""
-    return repr(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}...")
 
 
 def _tidy(text: str) -> str:

@@ -7,15 +7,13 @@ from typing import Any
 
 from gamefuzz import plugins
 from gamefuzz.config.checks import read_checks, unrun_checks
-from gamefuzz.config.document import Document, Place
 from gamefuzz.config.experiment import Cell, Experiment, GameEntry, VariantEntry
 from gamefuzz.config.fields import MAX_TRIALS
 from gamefuzz.config.locating import at, locate
 from gamefuzz.config.model import Config, VariantSection, switches_of
-from gamefuzz.config.names import fold
 from gamefuzz.config.options import read_options
-from gamefuzz.config.values import quoted
-from gamefuzz.errors import InputError
+from gamefuzz.documents import Document, Place, fold
+from gamefuzz.errors import InputError, quoted
 from gamefuzz.model.goals import Until
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.variants import PART_ROLES, MoveDecoder, Mutator, UserFiles, Variant, merged

@@ -71,7 +71,7 @@ class Grammar(Protocol[_Message, _Place, _Value, _Rule]):
     def boundaries(
         self, message: _Message, leaf: _Place, operands: Sequence[Any]
     ) -> Sequence[_Value]:
-        """Returns extreme or invalid values, or those at the operands that the leaf was met with."""
+        """Returns extreme or invalid values, or those at what the leaf was compared with."""
 
     def with_value(self, message: _Message, leaf: _Place, value: _Value) -> _Message: ...
 
