@@ -11,7 +11,7 @@ C_SOURCES = $(shell find harness games examples tests benchmarks \
 	-name '*.c' -o -name '*.cc' -o -name '*.h')
 BENCHMARKS = $(filter-out benchmarks/_%,$(sort $(wildcard benchmarks/*.py)))
 
-.PHONY: help setup experiments docker-experiments report nightly strategies lint test benchmarks
+.PHONY: help setup experiments docker-experiments report tables nightly strategies lint test benchmarks
 .NOTPARALLEL:
 
 help: ## This list
@@ -32,6 +32,9 @@ report: ## Redraw report/published and the docs' tables from the committed rows;
 		$(BIN)/gamefuzz report "$$results" --out "report/$${results#results/}"; \
 	done
 	$(BIN)/python scripts/results_tables.py
+
+tables: report ## Compile every LaTeX table of report/published in a two-column paper; needs pdflatex
+	$(BIN)/python scripts/check_tables.py report/published/*/
 
 nightly: setup ## A dated run of configs/nightly.yaml, the regression gate and the dashboard
 	$(BIN)/gamefuzz nightly

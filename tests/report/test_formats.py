@@ -7,9 +7,9 @@ import pytest
 from gamefuzz.analysis.cells import Series
 from gamefuzz.analysis.survival import Bound, Estimate
 from gamefuzz.report.figures import figure_style, new_figure, picture
-from gamefuzz.report.page import Page, Section, write_page
+from gamefuzz.report.page import Card, Page, Section, write_page
 from gamefuzz.report.styles import series_styles
-from gamefuzz.report.tables import Table, as_csv, as_latex, text_of
+from gamefuzz.report.tables import Link, Table, as_csv, text_of
 from gamefuzz.report.wording import file_stem, number
 from gamefuzz.variants import VARIANTS
 
@@ -43,11 +43,21 @@ def test_csv_keeps_precision_leaves_gaps_empty_and_starts_no_formula():
     ]
 
 
-def test_latex_keeps_names_as_text():
-    rows = [[r"[a]_\input{x}&5%", Estimate(2, Bound.AT_LEAST)]]
-    lines = as_latex(Table("t", "two\nlines", ["name", "n"], rows)).splitlines()
-    assert r"{[}a{]}\_\textbackslash{}input\{x\}\&5\% & $\geq$ 2 \\" in lines
-    assert lines[0] == "% two lines"
+def test_csv_never_gives_two_variants_one_column_name():
+    table = Table("t", "", ["game", "a+b", "A-b", "=🎲", "c d"], [])
+    assert as_csv(table) == "game,a+b,A-b,'=🎲,c_d\n"
+
+
+def test_a_link_is_one_on_the_page_and_plain_text_elsewhere(tmp_path):
+    link = Link("<night>", "../a b/index.html")
+    blocks = [Card("topic", "statement", [link], ["<hot>"]), Table("t", "", ["run"], [[link]])]
+    page = write_page(Page("Title", "", [Section("s", "S", blocks)]), tmp_path).read_text()
+    assert page.count('<a href="../a b/index.html">&lt;night&gt;</a>') == 2
+    assert '<p class="warning">&lt;hot&gt;</p>' in page
+    summary = (tmp_path / "summary.md").read_text()
+    assert summary.count(r"[\<night\>](../a%20b/index.html)") == 2
+    assert r"\<hot\>" in summary
+    assert (tmp_path / "tables/t.csv").read_text() == "run\n<night>\n"
 
 
 def test_markdown_keeps_names_as_text(tmp_path):

@@ -9,13 +9,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
 from gamefuzz.report.figures import Picture
-from gamefuzz.report.tables import Table, as_csv, as_latex, shown, text_of
+from gamefuzz.report.latex import as_latex
+from gamefuzz.report.tables import Link, Table, as_csv, shown, text_of
 from gamefuzz.report.wording import file_stem
 
 PAGE = "index.html"
@@ -46,6 +48,7 @@ class Card:
     topic: str
     statement: str
     grounds: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,8 @@ def _markdown(text: str) -> str:
     line = " ".join(text.split())
     # An underscore inside a word starts no emphasis, and names read better without backslashes.
     line = re.sub(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
-    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)
+    line = re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)
+    return f"[{line}]({quote(text.href, safe='/:#?=&%')})" if isinstance(text, Link) else line
 
 
 def _runs(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
@@ -110,6 +114,7 @@ def _render(template: str, page: Page) -> bytes:
         "stem": file_stem,
         "text": text_of,
     }
+    environment.tests["link"] = lambda text: isinstance(text, Link)
     return environment.get_template(template).render(page=page).encode()
 
 

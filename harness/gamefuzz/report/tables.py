@@ -1,39 +1,33 @@
-"""A table, and its CSV and LaTeX forms."""
+"""A table, and its forms as text and as CSV."""
 
 import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from gamefuzz.analysis.survival import Estimate
-from gamefuzz.report.wording import MISSING, TIMES, bounded, interval, number
+from gamefuzz.report.wording import MISSING, bounded, interval, number
 
 Entry = str | int | float | Estimate | None
 """None and NaN were not measured. In CSV an estimate takes four columns, at full precision."""
 
 _PAGE_ROWS = 40
 _PROSE_LENGTH = 40
-_LATEX = str.maketrans(
-    {
-        **{special: f"\\{special}" for special in "#$%&_{}"},
-        # A bracket or star that starts a row would be read as an option of the line break.
-        **{special: f"{{{special}}}" for special in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "≥": r"$\geq$",
-        "≤": r"$\leq$",
-        "∞": r"$\infty$",
-        TIMES: r"$\times$",
-        MISSING: "--",
-        "\n": " ",
-    }
-)
+
+
+class Link(str):
+    """Text that leads to `href` on a page, and is plain text in CSV and LaTeX."""
+
+    href: str
+
+    def __new__(cls, text: str, href: str) -> Self:
+        link = super().__new__(cls, text)
+        link.href = href
+        return link
 
 
 @dataclass(frozen=True)
@@ -71,7 +65,34 @@ def shown(entry: Entry, whole: bool = False) -> tuple[str, str]:
 
 
 def text_of(entry: Entry, whole: bool = False) -> str:
+    if isinstance(entry, str):
+        return entry  # A link stays one.
     return " ".join(filter(None, shown(entry, whole)))
+
+
+def _keys(titles: Sequence[str]) -> list[str]:
+    """Makes identifiers of the titles. Those that would then be alike or empty stay as they are."""
+    keys = [re.sub(r"\W+", "_", it.lower().replace("%", "percent")).strip("_") for it in titles]
+    uses = Counter(keys)
+    return [key if key and uses[key] == 1 else it for key, it in zip(keys, titles, strict=True)]
+
+
+def _parts(entry: Entry) -> list[Entry]:
+    if not isinstance(entry, Estimate):
+        return [entry, None, None, None]
+    return [entry.value, entry.bound.value, entry.low, entry.high]
+
+
+def flattened(table: Table) -> tuple[list[str], list[list[Entry]]]:
+    """Returns the keys of the columns and the rows, with each estimate as four plain values."""
+    header: list[str] = []
+    lines: list[list[Entry]] = [[] for _ in table.rows]
+    for index, key in enumerate(_keys(table.columns)):
+        wide = any(isinstance(row[index], Estimate) for row in table.rows)
+        header += [key, f"{key}_bound", f"{key}_low", f"{key}_high"] if wide else [key]
+        for line, row in zip(lines, table.rows, strict=True):
+            line += _parts(row[index]) if wide else [row[index]]
+    return header, lines
 
 
 def _field(entry: Entry) -> str:
@@ -82,48 +103,10 @@ def _field(entry: Entry) -> str:
     return "" if entry is None else str(entry)
 
 
-def _estimate_fields(entry: Entry) -> list[str]:
-    if not isinstance(entry, Estimate):
-        return [_field(entry), "", "", ""]
-    return [_field(entry.value), entry.bound.value, _field(entry.low), _field(entry.high)]
-
-
 def as_csv(table: Table) -> str:
-    header: list[str] = []
-    lines: list[list[str]] = [[] for _ in table.rows]
-    for index, title in enumerate(table.columns):
-        key = re.sub(r"\W+", "_", title.lower().replace("%", "percent")).strip("_")
-        wide = any(isinstance(row[index], Estimate) for row in table.rows)
-        header += [key, f"{key}_bound", f"{key}_low", f"{key}_high"] if wide else [key]
-        for line, row in zip(lines, table.rows, strict=True):
-            line += _estimate_fields(row[index]) if wide else [_field(row[index])]
+    header, rows = flattened(table)
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *lines])
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_field, header))
+    writer.writerows(map(_field, row) for row in rows)
     return text.getvalue()
-
-
-def as_latex(table: Table) -> str:
-    """A `tabular`, or a `longtable` past one page, to be `\\input` under the paper's caption."""
-
-    def line(entries: Sequence[Entry]) -> str:
-        return " & ".join(text_of(it, table.whole).translate(_LATEX) for it in entries) + r" \\"
-
-    def alignment(column: int) -> str:
-        if table.is_prose(column):
-            return r"p{0.3\linewidth}"
-        return "r" if table.is_numeric(column) else "l"
-
-    long = table.is_long
-    environment = "longtable" if long else "tabular"
-    lines = [
-        f"% {table.caption.translate(_LATEX)}",
-        rf"% Needs \usepackage{{booktabs{',longtable' * long}}}",
-        rf"\begin{{{environment}}}{{{''.join(map(alignment, range(len(table.columns))))}}}",
-        r"\toprule",
-        line(table.columns),
-        r"\midrule" + r" \endhead" * long,
-        *map(line, table.rows),
-        r"\bottomrule",
-        rf"\end{{{environment}}}",
-    ]
-    return "\n".join(lines) + "\n"
