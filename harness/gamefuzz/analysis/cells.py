@@ -72,7 +72,7 @@ class Cell:
     most_execs: float = math.nan
     """The most that any trial took on this game and depth, in this cell or a rival's."""
     program: tuple[object, ...] | None = None
-    """What its trials ran: the binary's hash, the engine's flags and the limits, if known."""
+    """What its trials ran: the binary's hash, the flags, the settings and the limits, if known."""
     source: StoredSource | None = None
     has_depth: bool = True
     """Whether its game's bug has a depth. A game without one is stored at depth 1."""
@@ -304,6 +304,7 @@ def grid_of(results: Results) -> Grid:
         target.key: (
             target.sha256,
             target.engine_flags,
+            config.variants[target.variant].settings if target.variant in config.variants else None,
             config.hang_limit_seconds,
             config.memory_limit_mb,
         )
