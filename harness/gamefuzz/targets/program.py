@@ -35,3 +35,8 @@ class Program:
     driver: Mapping[str, bytes] = field(default_factory=dict)
     """The driver's source, by file name."""
     notation: Notation = field(default_factory=PlainNotation)
+
+
+def c_string(text: str) -> str:
+    """The text as a C string literal. Bytes of a file name that are not UTF-8 are kept."""
+    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="surrogateescape")) + '"'

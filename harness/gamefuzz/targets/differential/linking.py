@@ -10,8 +10,8 @@ from gamefuzz.model.games import OpenSpielSource, RuleBookSource, Source, bug_fi
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.differential import openspiel, rulebook
-from gamefuzz.targets.differential.objects import c_string, joined, plain_object
-from gamefuzz.targets.program import Program
+from gamefuzz.targets.differential.objects import joined, plain_object
+from gamefuzz.targets.program import Program, c_string
 
 _GAME, _OTHER = "gf_side", "gf_other_side"
 

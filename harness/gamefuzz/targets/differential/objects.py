@@ -24,10 +24,6 @@ def plain_object(name: str, units: Iterable[str], files: Mapping[str, bytes] = F
     return Recipe(name, (command,), (output,), {**files, **whole})
 
 
-def c_string(text: str) -> str:
-    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="replace")) + '"'
-
-
 def sealed(symbol: str, parts: tuple[Recipe, ...], flags: Command) -> Recipe:
     """Joins a side into one object that exports nothing but its `gf_side`, under this name.
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from gamefuzz.model.games import Framework
 from gamefuzz.targets.differential.mapping import GAME, Hole, Mapping, Rule
-from gamefuzz.targets.differential.objects import c_string
+from gamefuzz.targets.program import c_string
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook import shapes
 from gamefuzz.targets.rulebook.driver import Emitter, declarations

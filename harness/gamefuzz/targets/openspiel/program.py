@@ -18,7 +18,7 @@ from gamefuzz.runtime.recipes import HEADERS
 from gamefuzz.targets.openspiel import bugs, core, specs, stock
 from gamefuzz.targets.openspiel.checks import RELEASED_CHECKS, constants_header
 from gamefuzz.targets.openspiel.own import OwnGame, read_own_game
-from gamefuzz.targets.program import Program
+from gamefuzz.targets.program import Program, c_string
 
 _DRIVER = "driver.cc"
 _OWN_FOLDER = "own-game"
@@ -26,6 +26,8 @@ _EDITED_FOLDER = "edited"
 _SHOWN_LINES = 30
 # As OpenSpiel builds its games. `-w` would leave on the warnings that are errors by default.
 _NO_WARNINGS = "-Wno-everything"
+# Sends `operator new` through cpp/explore/copying.cc, which measures the copies of states.
+_COUNT_ALLOCATIONS = "-Wl,--wrap=_Znwm"
 
 
 def source_files(source: OpenSpielSource) -> dict[str, bytes]:
@@ -67,6 +69,7 @@ def program(
         *core.libraries(),
         _support_object("support", "", plain),
         *([_support_object("checks", "checks", plain)] if variant.checks else []),
+        *([_explore_object(variant, plain)] if variant.explorer else []),
     )
     choice = _choice_object(source, units, objects)
     try:
@@ -84,7 +87,11 @@ def program(
         raise
     shown = (_DRIVER, "published.h") if variant.differences else (_DRIVER,)
     driver = {name: driver_files()[name] for name in shown}
-    link_flags = (*core.LINK_FLAGS, *(core.BOUNDS_LINK_FLAGS if has_bounds else ()))
+    link_flags = (
+        *core.LINK_FLAGS,
+        *(core.BOUNDS_LINK_FLAGS if has_bounds else ()),
+        *([_COUNT_ALLOCATIONS] if variant.explorer else ()),
+    )
     return Program((*objects, choice), link_flags, driver)
 
 
@@ -222,7 +229,12 @@ def _driver_object(variant: Variant, safety: Command) -> Recipe:
     return compile_unit("the OpenSpiel driver", _DRIVER, flags, safety, _files_for(""))
 
 
-def _support_object(name: str, folder: str, safety: Command) -> Recipe:
+def _explore_object(variant: Variant, safety: Command) -> Recipe:
+    checks = f"-DGAMEFUZZ_CHECKS={int(bool(variant.checks))}"
+    return _support_object("steps", "explore", safety, checks)
+
+
+def _support_object(name: str, folder: str, safety: Command, *defines: str) -> Recipe:
     """The units in one folder of cpp/. Like the runtime, they give the fuzzer no feedback."""
     files = _files_for(folder)
     units = (
@@ -231,7 +243,7 @@ def _support_object(name: str, folder: str, safety: Command) -> Recipe:
         if posixpath.dirname(path) == folder and path.endswith(".cc") and path != _DRIVER
     )
     files[f"{name}.cc"] = unity_source(list(units))
-    flags = (*WARNINGS, "-I.")
+    flags = (*WARNINGS, "-I.", *defines)
     return compile_unit(f"the OpenSpiel driver's {name}", f"{name}.cc", flags, safety, files)
 
 
@@ -242,7 +254,7 @@ def _choice_object(source: OpenSpielSource, units: list[str], rest: tuple[Recipe
         "gf_game_stem": source.path.stem if source.path else "",
         "gf_stock_games": ",".join(name for name, path in stock.games().items() if path in units),
     }
-    text = "".join(f"const char {key}[] = {_c_string(value)};\n" for key, value in values.items())
+    text = "".join(f"const char {key}[] = {c_string(value)};\n" for key, value in values.items())
     return Recipe(
         name="the choice of game",
         commands=((CC, *WARNINGS, "-c", "choice.c", "-o", "choice.o"),),
@@ -250,10 +262,6 @@ def _choice_object(source: OpenSpielSource, units: list[str], rest: tuple[Recipe
         files={"choice.c": text.encode()},
         needs=rest,
     )
-
-
-def _c_string(text: str) -> str:
-    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="surrogateescape")) + '"'
 
 
 def _compiler_message(own: OwnGame, output: str) -> str:

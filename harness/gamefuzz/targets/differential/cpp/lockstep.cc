@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "driver.h"
 
@@ -309,6 +310,18 @@ void Settle() {
 
 void Refuse(size_t move) {
   if ((*other.turns)[0].is_sample) Ask(game, 0, move);
+}
+
+Moment Save() { return {other.side->Fork(), game.partners, history, is_in_step, is_first_step}; }
+
+void Resume(Moment moment) {
+  delete std::exchange(other.side, moment.other.release());
+  other.turns = other.side->Listed();
+  game.partners = std::move(moment.partners);
+  history = moment.history;
+  is_in_step = moment.is_in_step;
+  is_first_step = moment.is_first_step;
+  proposed.reset();
 }
 
 bool IsInStep() { return is_in_step; }

@@ -3,6 +3,9 @@
 #ifndef GAMEFUZZ_LOCKSTEP_H_
 #define GAMEFUZZ_LOCKSTEP_H_
 
+#include <memory>
+#include <vector>
+
 #include "side.h"
 
 namespace gamefuzz::lockstep {
@@ -23,6 +26,21 @@ void Refuse(size_t move);
 // Whether the games are being compared. Leave stops that until the next game starts.
 bool IsInStep();
 void Leave();
+
+// The comparison between two moves, without the driver's side.
+struct Moment {
+  std::unique_ptr<Side> other;  // Null if that side cannot fork.
+  std::vector<size_t> partners;
+  uint64_t history;
+  bool is_in_step, is_first_step;
+
+  Moment Copy() const { return {other->Fork(), partners, history, is_in_step, is_first_step}; }
+};
+
+Moment Save();
+
+// Goes on from a moment, at which the driver's side must be again.
+void Resume(Moment moment);
 
 }  // namespace gamefuzz::lockstep
 

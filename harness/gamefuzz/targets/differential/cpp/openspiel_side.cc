@@ -1,5 +1,5 @@
 // An OpenSpiel game as a side. The other game plays a state of its own. The driver's game is only
-// watched, through the two functions at the end.
+// watched, through the functions at the end.
 #include <memory>
 
 #include "driver.h"
@@ -8,6 +8,7 @@
 #include "idle.h"
 #include "loading.h"
 #include "lockstep.h"
+#include "mean_field.h"
 #include "open_spiel/abseil-cpp/absl/strings/ascii.h"
 
 extern "C" const bool gf_across_frameworks;
@@ -26,6 +27,7 @@ class Watched : public Side {
  public:
   void Watch(const State& state) { state_ = &state; }
   const std::vector<Turn>& turns() const { return turns_; }
+  const std::vector<Turn>* Listed() const override { return &turns_; }
 
   void Start() override {
     is_in_move_ = false;
@@ -107,6 +109,16 @@ class Watched : public Side {
 class Played : public Watched {
  public:
   Played() { gf_prepare(); }
+  Played(const Watched& watched, std::unique_ptr<State> state)
+      : Watched(watched), state_(std::move(state)) {
+    Watch(*state_);
+  }
+
+  std::unique_ptr<Side> Fork() const override {
+    std::unique_ptr<State> clone;
+    if (!RemembersInputs()) FailureOf([&] { clone = state_->Clone(); });
+    return clone ? std::make_unique<Played>(*this, std::move(clone)) : nullptr;
+  }
 
   void Start() override {
     state_.reset();
@@ -131,12 +143,8 @@ class Played : public Watched {
   }
 
  private:
-  // As the driver does.
   void PassMeanField() {
-    while (IsMeanField(*state_)) {
-      const size_t size = state_->DistributionSupport().size();
-      state_->UpdateDistribution(std::vector<double>(size, size ? 1.0 / size : 0.0));
-    }
+    while (IsMeanField(*state_)) SpreadEvenly(*state_);
   }
 
   std::unique_ptr<State> state_;
@@ -145,7 +153,31 @@ class Played : public Watched {
 
 Watched& watched = *new Watched;
 
+class BothSides : public Following {
+ public:
+  BothSides(const Watched& game, lockstep::Moment moment)
+      : game_(game), moment_(std::move(moment)) {}
+
+  static std::unique_ptr<Following> Of(const Watched& game, lockstep::Moment moment) {
+    return moment.other ? std::make_unique<BothSides>(game, std::move(moment)) : nullptr;
+  }
+
+  std::unique_ptr<Following> Copy() const override { return Of(game_, moment_.Copy()); }
+
+  void Resume(const State& state) override {
+    watched = std::move(game_);
+    watched.Watch(state);
+    lockstep::Resume(std::move(moment_));
+  }
+
+ private:
+  Watched game_;
+  lockstep::Moment moment_;
+};
+
 }  // namespace
+
+std::unique_ptr<Following> SaveFollowing() { return BothSides::Of(watched, lockstep::Save()); }
 
 void FollowState(const State& state, bool first) {
   static bool is_new_game;

@@ -6,6 +6,7 @@
 #define GAMEFUZZ_SIDE_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -54,6 +55,11 @@ class Side {
 
   // Plays a move of the first turn.
   virtual void Play(size_t move) = 0;
+
+  // A side that goes on by itself from this step, or null if the framework makes none.
+  virtual std::unique_ptr<Side> Fork() const { return nullptr; }
+  // For a side that forks: what List gave last.
+  virtual const std::vector<Turn>* Listed() const { return nullptr; }
 };
 
 constexpr int64_t kChancePlayer = -1;

@@ -9,6 +9,7 @@
 #include "idle.h"
 #include "invariants.h"
 #include "loading.h"
+#include "mean_field.h"
 #include "notation.h"
 #include "open_spiel/spiel.h"
 #include "published.h"
@@ -129,11 +130,9 @@ bool PlayTogether(State& state) {
   return false;
 }
 
-// A mean-field node has no action to pick: it waits for the population's distribution.
-void SpreadEvenly(State& state) {
+void PassMeanField(State& state) {
   if constexpr (kChecks) AtState(state, {});
-  const size_t size = state.DistributionSupport().size();
-  state.UpdateDistribution(std::vector<double>(size, size ? 1.0 / size : 0.0));
+  SpreadEvenly(state);
   if constexpr (kChecks) AfterUpdate(state);
 }
 
@@ -150,7 +149,7 @@ void Play() {
   while (!state->IsTerminal()) {
     const open_spiel::Player player = state->CurrentPlayer();
     if (player == open_spiel::kMeanFieldPlayerId) {
-      SpreadEvenly(*state);
+      PassMeanField(*state);
     } else if (player == open_spiel::kSimultaneousPlayerId) {
       if (!PlayTogether(*state)) return Leave(*state);
     } else {

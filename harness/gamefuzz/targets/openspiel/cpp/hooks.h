@@ -24,6 +24,26 @@ void AfterUpdate(const open_spiel::State& state);
 // No move follows, whether or not the game is over.
 void AtLastState(const open_spiel::State& state);
 
+// A count of moves, and the most that the game allows. That is asked for when it is first needed.
+struct Tally {
+  int count = 0;
+  int limit = 0;
+};
+
+// What the checks have added up in a game, which a copy of its state must take along.
+struct Progress {
+  unsigned moves = 0;
+  Tally decisions, chance_nodes;
+  bool sums_rewards = false;
+  std::vector<double> earned;
+};
+
+// Takes the place of AtStart in a game whose states may be copied.
+void AtCopiedStart(const open_spiel::State& state);
+const Progress& ProgressSoFar();
+// Play goes on from a copy of a state, whose own checks have already run.
+void AtResume(const open_spiel::State& state, Progress progress);
+
 }  // namespace gamefuzz
 
 #endif

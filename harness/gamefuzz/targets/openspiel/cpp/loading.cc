@@ -185,6 +185,8 @@ void Reload() { loaded.game = open_spiel::LoadGame(loaded.parameters); }
 
 bool SamplesItsOwnChance() { return loaded.sampled; }
 
+bool RemembersInputs() { return loaded.has_memory; }
+
 void RequireRepeatable(const open_spiel::State& state) {
   if (loaded.checked_draws++ >= kCheckedDrawsPerInput) return;
   const std::hash<std::string> hash;

@@ -17,6 +17,9 @@ void Reload();
 // Whether the game draws chance outcomes from a generator of its own.
 bool SamplesItsOwnChance();
 
+// Whether one input could affect the next through the Game, which is then loaded afresh for each.
+bool RemembersInputs();
+
 // Refuses the game if these moves have led to another state before.
 void RequireRepeatable(const open_spiel::State& state);
 

@@ -32,21 +32,10 @@ constexpr int kGamesPerRebuild = 128;
 // Work that grows with the length of a game is done this often each time that the length doubles.
 constexpr unsigned kMilestonesPerDoubling = 8;
 
-// A count of moves, and the most that the game allows. That is asked for when it is first needed.
-struct Tally {
-  int count = 0;
-  int limit = 0;
-};
-
-struct Playthrough {
+struct Playthrough : Progress {
   const open_spiel::Game* game = nullptr;
-  unsigned moves = 0;
-  Tally decisions, chance_nodes;
   Player mover = open_spiel::kInvalidPlayer;
   size_t history_before = 0;
-
-  bool sums_rewards = false;
-  std::vector<double> earned;
 
   // The last move, if it is sampled, and a clone from before it.
   std::optional<Step> step;
@@ -130,6 +119,21 @@ void AtStart(const State& state) {
   play.sums_rewards = gf_sampled(kGamesPerRewardSum);
   play.undoes_all = gf_sampled(kGamesPerUndoOfAll) && IsOn(kUndo);
   if (FollowState) FollowState(state, /*first=*/true);
+}
+
+void AtCopiedStart(const State& state) {
+  AtStart(state);
+  // Any number of games may descend from this one, and a sum cannot begin halfway.
+  play.sums_rewards = true;
+}
+
+const Progress& ProgressSoFar() { return play; }
+
+void AtResume(const State& state, Progress progress) {
+  play = {};
+  static_cast<Progress&>(play) = std::move(progress);
+  play.game = state.GetGame().get();
+  play.undoes_all = gf_sampled(kGamesPerUndoOfAll) && IsOn(kUndo);
 }
 
 void AtState(const State& state, Choices choices) {
