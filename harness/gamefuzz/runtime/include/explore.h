@@ -61,7 +61,7 @@ size_t gf_state_read(const struct GfState *state, int64_t *values);
 
 /* Defined by the search. Picks the index of one of these actions, as gf_pick(0, count - 1) does.
  * Knowing the actions lets the search favour some, and play one again in a changed game. */
-int64_t gf_pick_action(const int64_t *actions, int64_t count);
+int64_t gf_pick_action(const int64_t *actions, int64_t count, int64_t player);
 
 #ifdef __cplusplus
 }
