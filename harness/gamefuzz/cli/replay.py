@@ -11,13 +11,14 @@ from gamefuzz.cli._options import BuilderOption
 
 def command(
     finding: Annotated[
-        Path, typer.Argument(metavar="FINDING", help="A .json file from `fuzz` or from `run`.")
+        Path,
+        typer.Argument(metavar="FINDING", help="A .json file from `fuzz`, `run` or `strategies`."),
     ],
     hang_limit: HangLimitOption = None,
     memory_limit: MemoryLimitOption = None,
     builder: BuilderOption = None,
 ) -> None:
-    """Play a finding's moves against the game's current source.
+    """Play a finding's moves against the game's current source, or send a program its message.
 
     Exits 1 while the bug is there, 0 once it is fixed, and 2 if the moves are no longer legal.
     """

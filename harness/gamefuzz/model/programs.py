@@ -1,5 +1,6 @@
 """A program is an unmodified executable that reads messages from a UDP port."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from gamefuzz.paths import shipped
 
 SIP_PORT = 5060
 SENDER_PORT = 5070
+HANG_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ class ProgramFinding:
     kind: FindingKind
     description: str
     limits: Limits
+
+
+def hang_seconds(limits: Limits) -> float:
+    """The CPU time that a program may take for one message. There is always a limit."""
+    return limits.hang_seconds if math.isfinite(limits.hang_seconds) else HANG_SECONDS
 
 
 def shipped_programs() -> dict[str, Program]:

@@ -14,8 +14,10 @@ from gamefuzz import plugins
 from gamefuzz.build.builders import Choice, choose_builder
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.errors import MachineError
+from gamefuzz.model.programs import shipped_programs
 from gamefuzz.paths import cache_folder
 from gamefuzz.storage.machine import describe_machine, machine_warnings
+from gamefuzz.targets.programs.preparing import install_command
 from gamefuzz.workflows.catalogue import plugin_failures
 
 
@@ -43,6 +45,7 @@ def diagnose(builder: str | None = None) -> list[Diagnosis]:
         _cache(),
         _afl(),
         _dask(),
+        _phones(),
         *_plugins(),
         *(Diagnosis(Status.NOTE, "timing", text) for text in machine_warnings(os.cpu_count() or 1)),
     ]
@@ -99,6 +102,14 @@ def _afl() -> Diagnosis:
     if found := shutil.which("afl-fuzz"):
         return Diagnosis(Status.OK, "afl++", found)
     return Diagnosis(Status.NOTE, "afl++", "only for that engine: sudo apt-get install afl++")
+
+
+def _phones() -> Diagnosis:
+    phones = shipped_programs().values()
+    absent = [it.package for it in phones if it.package and not shutil.which(it.command[0])]
+    if absent:
+        return Diagnosis(Status.NOTE, "phones", f"only for programs: {install_command(*absent)}")
+    return Diagnosis(Status.OK, "phones", ", ".join(phone.name for phone in phones))
 
 
 def _plugins() -> Iterator[Diagnosis]:

@@ -17,6 +17,7 @@ from gamefuzz.execution.interrupts import deferred_interrupt, interruptible
 from gamefuzz.execution.progress import duration_text, note
 from gamefuzz.model.findings import Finding
 from gamefuzz.storage.findings import FindingsFolder, load_finding
+from gamefuzz.storage.program_findings import is_program_finding
 from gamefuzz.targets.linking import KINDS
 from gamefuzz.workflows.fuzzing.against import resolve_pair
 from gamefuzz.workflows.fuzzing.arguments import (
@@ -32,6 +33,7 @@ from gamefuzz.workflows.fuzzing.coverage import line_coverage
 from gamefuzz.workflows.fuzzing.loop import FuzzLoop
 from gamefuzz.workflows.fuzzing.outcome import FuzzInterrupted, FuzzResult, Replayed
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Playout
+from gamefuzz.workflows.fuzzing.program_replay import ReplayedMessage, replay_message
 from gamefuzz.workflows.fuzzing.triage import Case, Unconfirmed, examine, with_lines
 
 _MOST_JOBS = 1024
@@ -123,8 +125,13 @@ def replay(
     hang_limit: str | float | None = None,
     memory_limit: str | int | None = None,
     builder: str | None = None,
-) -> Replayed:
-    """Builds the game from its current source, and plays a saved finding's moves."""
+) -> Replayed | ReplayedMessage:
+    """Builds the game from its current source, and plays a saved finding's moves.
+
+    A program's finding has one message instead, which is sent to the program as it is now.
+    """
+    if is_program_finding(Path(finding)):
+        return replay_message(Path(finding), hang_limit, memory_limit, builder)
     saved = load_finding(Path(finding))
     if saved.is_on_copy and saved.source.path:
         note(f"The game is not where it was, so this is the copy in {saved.source.path.parent}.")
