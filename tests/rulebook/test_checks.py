@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gamefuzz.model.games import RuleBookSource, shipped_games
+from gamefuzz.model.games import RuleBookSource, scalable_games
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.rulebook.checks import CHECKS
 from gamefuzz.targets.rulebook.driver import emit_driver
@@ -99,9 +99,9 @@ def test_small_games_with_silent_faults(bench, game, message):
     assert record.message.startswith(message)
 
 
-@pytest.mark.parametrize("game", [name for name, game in shipped_games().items() if game.rl])
+@pytest.mark.parametrize("game", [name for name, game in scalable_games().items() if game.rl])
 def test_no_check_fires_on_a_shipped_game(bench, game):
-    target = bench.build(shipped_games()[game].rl, TURBO)
+    target = bench.build(scalable_games()[game].rl, TURBO)
     record = bench.fuzz(target, 1000, depth=60, checks=ALL)
     assert record.ending in (Ending.NONE, Ending.PLANTED_BUG)
     assert record.moves > 200

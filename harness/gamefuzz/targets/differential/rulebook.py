@@ -88,7 +88,7 @@ def watched(
     cache: BuildCache, source: RuleBookSource, variant: Variant, sanitizer: Sanitizer
 ) -> Program:
     """The game's program, with its driver's calls sent through the watcher."""
-    wrapped = re.findall(r"(?m)^WRAP\((\w+)", FILES[_WATCH].decode())
+    wrapped = re.findall(r"(?m)^WRAP(?:\(|_STATE\(\S+ )(\w+)", FILES[_WATCH].decode())
     flags = tuple(f"-Wl,--wrap={name}" for name in wrapped)
     watcher = Program((plain_object(_WATCH, [_WATCH]),), flags)
     return joined(program(cache, source, variant, sanitizer), watcher)

@@ -13,7 +13,6 @@ from gamefuzz.model.profiles import Difference
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Variant
 from gamefuzz.targets.program import Program
-from gamefuzz.targets.rulebook.checking.recipes import check_objects
 from gamefuzz.targets.rulebook.checks import checks_of
 from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
 from gamefuzz.targets.rulebook.driver import emit_driver
@@ -21,6 +20,7 @@ from gamefuzz.targets.rulebook.dump import DumpError
 from gamefuzz.targets.rulebook.llvm import portable_ir
 from gamefuzz.targets.rulebook.model import GameModel, read_model
 from gamefuzz.targets.rulebook.notation import RuleBookNotation
+from gamefuzz.targets.rulebook.recipes import driver_objects
 from gamefuzz.targets.rulebook.sources import source_files, with_real_paths
 from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
 
@@ -105,10 +105,7 @@ def program(
         raise _blame(cache, error, source, model, variant) from None
     has_runtime = Difference.RULEBOOK_ASAN_RUNTIME in variant.differences
     link_flags = (f"{RLC_LIB}/libruntime.a", *(Sanitizer.ADDRESS.flags if has_runtime else ()))
-    objects = [game]
-    if variant.checks and not variant.stock:
-        names = [f"{each.name} (line {each.location.line})" for each in model.statements]
-        objects += check_objects(model.checkable.layout, names)
+    objects = [game, *driver_objects(model, variant)]
     notation = RuleBookNotation(model.statements)
     return Program(tuple(objects), link_flags, {"driver.rl": driver}, notation)
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "driver.h"
+#include "explore.h"
 #include "lockstep.h"
 #include "rulebook_side.h"
 
@@ -13,6 +14,11 @@ RuleBookSide* side;
 bool is_new_game, has_moved;
 int64_t statement;
 std::vector<int64_t> values;
+
+void StartGame() {
+  if (!side) side = static_cast<RuleBookSide*>(gf_side());
+  is_new_game = true;
+}
 
 // Runs once the driver's own game has started or moved.
 void CatchUp() {
@@ -56,10 +62,29 @@ void Note(auto value) { values.push_back(std::bit_cast<int64_t>(value)); }
   }
 
 WRAP(rl_gf_play_, (), {
-  if (!side) side = static_cast<RuleBookSide*>(gf_side());
-  is_new_game = true;
+  StartGame();
   real();
   CatchUp();
+})
+
+// Only a search of states has these. It gets no copy, since the other game would stay behind.
+#define WRAP_STATE(result, name, parameters, ...)           \
+  extern "C" [[gnu::weak]] result __real_##name parameters; \
+  extern "C" result __wrap_##name parameters { __VA_ARGS__; }
+
+WRAP_STATE(GfState*, gf_state_copy, (const GfState*), return nullptr)
+
+WRAP_STATE(GfState*, gf_state_new, (), {
+  StartGame();
+  GfState* state = __real_gf_state_new();
+  CatchUp();
+  return state;
+})
+
+WRAP_STATE(bool, gf_state_move, (GfState * state), {
+  const bool is_move = __real_gf_state_move(state);
+  CatchUp();
+  return is_move;
 })
 
 WRAP(rl_gf_attempt__r_bool, (bool* more), {

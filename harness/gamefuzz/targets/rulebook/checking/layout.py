@@ -59,6 +59,18 @@ class Layout:
         is_packed = self.kind == "ARRAY" or sizes == self.size
         return is_packed and all(it.layout.is_flat and not it.is_tally for it in self.fields)
 
+    @cached_property
+    def has_heap(self) -> bool:
+        is_owner = self.kind in ("VECTOR", "STRING", "POINTER")
+        return is_owner or any(field.layout.has_heap for field in self.fields)
+
+    @cached_property
+    def is_copyable(self) -> bool:
+        """Whether all that it points to is known."""
+        if self.kind == "POINTER" and not self.fields:
+            return False
+        return all(field.layout.is_copyable for field in self.fields)
+
 
 _INT, _BOOL = Layout("INT", _WORD), Layout("BOOL", 1, 1)
 _PLAIN: dict[Type, Layout] = {
@@ -122,11 +134,22 @@ class _Reader:
                     return replace(_INT, low=low, end=end, has_ranges=True, name=str(type_))
                 case ("String",):
                     return _holding("STRING", 3 * _WORD, [Field("", self.of(BYTE))])
+                case "Dict", _, _:
+                    return self._dict(type_)
         unset = self._left_unset(type_)
         return _struct(
             (name, replace(self.of(member), has_ranges=False) if at in unset else self.of(member))
             for at, (name, member) in enumerate(type_.fields)
         )
+
+    def _dict(self, type_: ClassType) -> Layout:
+        """A type does not keep what a pointer points to, so the library's `Entry` is spelt out."""
+        key, value = (each for each in type_.arguments if not isinstance(each, int))
+        members = {"occupied": BOOL, "hash": INT, "key": key, "value": value}
+        entry = _struct((name, self.of(member)) for name, member in members.items())
+        (pointer, _), *others = type_.fields
+        entries = Layout("POINTER", _WORD, fields=(Field("", entry),))
+        return _struct([(pointer, entries), *((name, self.of(it)) for name, it in others)])
 
     def _left_unset(self, type_: ClassType) -> set[int]:
         """The fields that the class's own `init` never touches. They start as stray memory."""
@@ -181,7 +204,7 @@ def layout_source(frame: Layout, statements: Sequence[str]) -> bytes:
                 f"static const struct Layout {name} = {{KIND_{layout.kind}, {layout.size}, "
                 f"{f'(const struct Field[]){{{fields}}}' if fields else 0}, {len(layout.fields)}, "
                 f"{layout.low}, {layout.end}, {layout.has_ranges:d}, {layout.is_flat:d}, "
-                f"{_quoted(layout.name)}}};"
+                f"{layout.has_heap:d}, {_quoted(layout.name)}}};"
             )
         return names[layout]
 

@@ -11,20 +11,14 @@
 
 #include "driver.h"
 #include "frame.h"
+#include "progress.h"
 #include "record.h"
 
 enum { CHANCE = -1, NOBODY = -2 };
 enum { PRINT_ONE_STATE_IN = 256 };
 enum { MOST_SCORED_PLAYERS = 1024 };
 
-static struct Progress {
-  int64_t moves_before; /* The record's count of moves when this game started. */
-  int64_t moves;        /* Those of this game, at the state that is being checked. */
-  int64_t players;      /* 0 if the game does not say. */
-  int64_t current;      /* The player to move, or CHANCE, or NOBODY if the hook gave neither. */
-  int64_t mover;        /* The last player to have moved, leaving chance aside. */
-  int64_t scores;       /* How many have been asked for in this state. */
-} game;
+static struct Progress *game;
 
 static FILE *real_stdout; /* Set while `stdout` is replaced. */
 
@@ -48,20 +42,31 @@ void rl_gf_printed_(void) {
   real_stdout = NULL;
 }
 
-/* RL passes the frame's first field by reference, which gives the address of the frame. */
-void rl_gf_game_starts__int64_t(int64_t *frame) {
+void progress_resume(struct Progress *progress, int64_t *frame, int64_t moves) {
   rl_gf_printed_(); /* The last game may have been abandoned inside pretty_print. */
   gf_frame = frame;
-  game = (struct Progress){.moves_before = gf_record->moves, .moves = -1, .mover = NOBODY};
+  game = progress;
+  game->moves_before = gf_record->moves - moves;
+}
+
+void progress_start(struct Progress *progress, int64_t *frame) {
+  *progress = (struct Progress){.moves = -1, .mover = NOBODY};
+  progress_resume(progress, frame, 0);
+}
+
+/* RL passes the frame's first field by reference, which gives the address of the frame. */
+void rl_gf_game_starts__int64_t(int64_t *frame) {
+  static struct Progress progress;
+  progress_start(&progress, frame);
 }
 
 /* True at the start of a game, and after an attempt that was a move. */
 void rl_gf_is_new_state__r_bool(bool *is_new) {
-  int64_t moves = gf_record->moves - game.moves_before;
-  *is_new = moves != game.moves;
-  if (*is_new && moves && game.current != CHANCE) game.mover = game.current;
-  game.moves = moves;
-  game.scores = 0;
+  int64_t moves = gf_record->moves - game->moves_before;
+  *is_new = moves != game->moves;
+  if (*is_new && moves && game->current != CHANCE) game->mover = game->current;
+  game->moves = moves;
+  game->scores = 0;
 }
 
 void rl_gf_show_frame_(void) {
@@ -89,14 +94,14 @@ static bool needs_current_player(void) {
 }
 
 void rl_gf_wants_num_players__r_bool(bool *wants) {
-  *wants = !game.moves && (gf_check_enabled(CHECK_GET_NUM_PLAYERS) || needs_current_player());
+  *wants = !game->moves && (gf_check_enabled(CHECK_GET_NUM_PLAYERS) || needs_current_player());
 }
 
 void rl_gf_num_players__int64_t(int64_t *count) {
   if (runs(CHECK_GET_NUM_PLAYERS) && *count < 1) {
     gf_fail("get_num_players: it returned %" PRId64 ", but a game needs a player", *count);
   }
-  game.players = *count > 0 ? *count : 0;
+  game->players = *count > 0 ? *count : 0;
 }
 
 /* rlc's environment does not ask who is to move in a game that is over. */
@@ -105,26 +110,26 @@ void rl_gf_wants_current_player__r_bool(bool *wants) {
 }
 
 void rl_gf_current_player__int64_t(int64_t *player) {
-  bool exists = *player >= CHANCE && (!game.players || *player < game.players);
+  bool exists = *player >= CHANCE && (!game->players || *player < game->players);
   if (runs(CHECK_GET_CURRENT_PLAYER) && !exists) {
-    if (!game.players) {
+    if (!game->players) {
       gf_fail("get_current_player: it returned %" PRId64 " in a game that is not over", *player);
     }
     gf_fail("get_current_player: it returned %" PRId64 ", but the players are 0 to %" PRId64
             ", and -1 is chance",
-            *player, game.players - 1);
+            *player, game->players - 1);
   }
-  game.current = exists ? *player : NOBODY;
+  game->current = exists ? *player : NOBODY;
 }
 
-static int64_t scored_player(void) { return frame_is_done() ? game.scores : game.mover; }
+static int64_t scored_player(void) { return frame_is_done() ? game->scores : game->mover; }
 
 /* rlc's environment scores the player who moved, once chance has had its turns, and every player
  * at the end. */
 void rl_gf_wants_score__r_bool(bool *wants) {
-  int64_t due = game.current != CHANCE && game.mover != NOBODY;
-  if (frame_is_done()) due = game.players ? game.players : 1;
-  *wants = game.scores < due && game.scores < MOST_SCORED_PLAYERS && runs(CHECK_SCORE);
+  int64_t due = game->current != CHANCE && game->mover != NOBODY;
+  if (frame_is_done()) due = game->players ? game->players : 1;
+  *wants = game->scores < due && game->scores < MOST_SCORED_PLAYERS && runs(CHECK_SCORE);
 }
 
 void rl_gf_scored_player__r_int64_t(int64_t *player) { *player = scored_player(); }
@@ -134,7 +139,7 @@ void rl_gf_score__double(double *score) {
     gf_fail("score: it returned %s for player %" PRId64, isnan(*score) ? "NaN" : "infinity",
             scored_player());
   }
-  game.scores++;
+  game->scores++;
 }
 
 /* What pretty_print prints is thrown away, so that it is not taken for the game's own output. */
@@ -152,12 +157,12 @@ void rl_gf_wants_pretty_print__r_bool(bool *wants) {
 void rl_gf_wants_log__r_bool(bool *wants) { *wants = frame_is_done() && runs(CHECK_LOG); }
 
 void rl_gf_wants_max_length__r_bool(bool *wants) {
-  *wants = game.moves && runs(CHECK_MAX_GAME_LENGHT);
+  *wants = game->moves && runs(CHECK_MAX_GAME_LENGHT);
 }
 
 /* Only a warning: the hook suggests where a tool may cut a game short, and promises nothing. */
 void rl_gf_max_length__int64_t(int64_t *most) {
-  if (game.moves - 1 != (*most > 0 ? *most : 0)) return;
+  if (game->moves - 1 != (*most > 0 ? *most : 0)) return;
   char text[WARNING_BYTES];
   snprintf(text, sizeof text, "max_game_lenght: it returns %" PRId64 ", but a game is longer",
            *most);

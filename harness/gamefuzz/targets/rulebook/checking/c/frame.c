@@ -5,75 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver.h"
+#include "values.h"
 
 int64_t *gf_frame;
 
-/* The fields of a Vector, which a String wraps. */
-struct Container {
-  uint8_t *elements;
-  int64_t size, capacity;
-};
-
-/* A value somewhere in the frame. */
-struct Value {
-  const struct Layout *layout;
-  uint8_t *at;
-  const struct Field *field; /* How its owner describes it. */
-};
-
-static struct Value whole_frame(void) {
-  return (struct Value){gf_frame_layout, (uint8_t *)gf_frame, NULL};
-}
-
-static void *allocated(void *memory) {
-  if (!memory) gf_refuse("out of memory");
-  return memory;
-}
-
-static int64_t integer(struct Value value) { return *(int64_t *)value.at; }
-static struct Container *container(struct Value value) { return (struct Container *)value.at; }
-
-static int64_t *option_number(struct Value value) {
-  return (int64_t *)(value.at + value.layout->size) - 1;
-}
-
-/* How many values lie directly within this one. */
-static inline int64_t part_count(struct Value value) {
-  switch (value.layout->kind) {
-    case KIND_CLASS:
-      return value.layout->field_count;
-    case KIND_ARRAY:
-      return value.layout->end;
-    case KIND_ALTERNATIVE: /* A class's own `init` may have left it without an option. */
-      return (uint64_t)*option_number(value) < (uint64_t)value.layout->field_count;
-    case KIND_VECTOR:
-    case KIND_STRING:
-      return container(value)->size;
-    default:
-      return 0;
-  }
-}
-
-static inline struct Value part(struct Value value, int64_t index) {
-  const struct Field *field = value.layout->fields;
-  uint8_t *at = value.at;
-  switch (value.layout->kind) {
-    case KIND_CLASS:
-      field += index;
-      at += field->offset;
-      break;
-    case KIND_ALTERNATIVE:
-      field += *option_number(value);
-      break;
-    case KIND_ARRAY:
-      at += index * field->layout->size;
-      break;
-    default:
-      at = container(value)->elements + index * field->layout->size;
-  }
-  return (struct Value){field->layout, at, field};
-}
+static struct Value whole_frame(void) { return frame_at(gf_frame); }
 
 /* Text, in the form that RL's own `print` has. */
 

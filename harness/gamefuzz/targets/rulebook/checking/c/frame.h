@@ -13,7 +13,7 @@ enum Kind {
   KIND_FLOAT,
   KIND_ENUM,
   KIND_LITERAL, /* A StringLiteral. */
-  KIND_POINTER, /* What it points to is not known. */
+  KIND_POINTER, /* What it points to is not known, unless it has a field: a Dict's entry. */
   KIND_CLASS,
   KIND_ARRAY,
   KIND_ALTERNATIVE,
@@ -37,6 +37,7 @@ struct Layout {
   int64_t low, end; /* A BInt's range, which excludes `end`. An array's length is `end`. */
   bool has_ranges;  /* It is or holds a BInt that is to be checked. */
   bool is_flat;     /* Its bytes are all there is to it, and none of them is padding. */
+  bool has_heap;    /* It is or holds a container or a pointer. */
   const char *name; /* A BInt's type, as it is written. */
 };
 
@@ -54,7 +55,9 @@ struct Snapshot {
 /* The frame of the running game. Its first field is its resume point. */
 extern int64_t *gf_frame;
 
-static inline bool frame_is_done(void) { return *gf_frame == -1; }
+enum { RESUME_POINT_DONE = -1 };
+
+static inline bool frame_is_done(void) { return *gf_frame == RESUME_POINT_DONE; }
 
 /* The frame's variables as text, one a line. The caller frees it. */
 char *frame_text(void);
