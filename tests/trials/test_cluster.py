@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import time
 from contextlib import closing
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import pytest
 
 from gamefuzz.config import load_experiment
 from gamefuzz.execution.cluster import ClusterPool, share_cores
+from gamefuzz.execution.pool import open_pool, run_all
 from gamefuzz.execution.worker import WorkerFacts, describe_worker
 from gamefuzz.workflows.benchmark.run import run_experiment
 from support.cluster import Cluster
@@ -58,6 +60,29 @@ def test_however_a_run_ends_its_trials_stop_on_the_workers(cluster, lab):
         eventually(lambda: not cluster.is_fuzzing("only"))
         assert not lab.lines
     assert "lost the Dask scheduler" in errors
+
+
+def test_a_result_that_is_slow_to_download_is_not_lost(cluster):
+    class Large:
+        def __reduce__(self):
+            time.sleep(1.2)
+            return str, ("arrived",)
+
+    class Task:
+        binaries = ()
+
+        def relocated(self, paths):
+            return self
+
+        def run(self, cancelled):
+            return Large()
+
+        def lost(self, cause):
+            return cause
+
+    cluster.add_worker("only")
+    with open_pool(None, cluster.address) as pool:
+        assert list(run_all(pool, [Task()])) == ["arrived"]
 
 
 def test_a_corpus_and_an_options_file_reach_the_worker(cluster, lab, control):

@@ -11,6 +11,7 @@ import pytest
 
 import gamefuzz
 from gamefuzz.storage.manifest import load_manifest
+from gamefuzz.targets import stacks
 from gamefuzz.workflows.bundles.create import write_bundle
 from gamefuzz.workflows.bundles.reproduce import rebuild, rerun_mismatch
 from gamefuzz.workflows.bundles.verify import verify_bundle
@@ -124,7 +125,10 @@ def test_a_worker_gives_the_same_bugs_and_coverage(finished, lab, tmp_path):
     assert list((lab.out / "corpus").rglob("000001"))
 
 
-def test_a_bundle_repeats_every_bug_and_edge(finished, tmp_path):
+def test_a_bundle_repeats_every_bug_and_edge(finished, tmp_path, monkeypatch):
+    # As on a machine with no addr2line, where naming a bug needs the toolchain's.
+    monkeypatch.setattr(stacks, "_SYMBOLISERS", ())
+    monkeypatch.setattr(stacks, "_listings", {})
     write_bundle(finished.out, tmp_path / "good.tar.gz")
     verified = verify_bundle(tmp_path / "good.tar.gz", replay=True, rerun=2)
     assert (verified.mismatches, verified.replayed, verified.rerun) == ((), 12, 2)
@@ -132,11 +136,16 @@ def test_a_bundle_repeats_every_bug_and_edge(finished, tmp_path):
 
 def test_a_rerun_notices_a_wrong_count_of_any_bug_or_edge(finished):
     row = next(iter(finished.rows.values()))
-    rebuilt = rebuild(finished.out, load_manifest(finished.out), [row], None)
     *others, last = row.bugs
     late_bug = replace(row, bugs=(*others, replace(last, execs=last.execs + 1)))
-    assert f"{last.bug} was found after {last.execs + 1}" in rerun_mismatch(rebuilt, late_bug)
-    assert rerun_mismatch(rebuilt, replace(row, bugs=(last,)))
     first, *rest = row.coverage
     more_edges = replace(row, coverage=(first._replace(edges=first.edges + 1), *rest))
-    assert "edges were covered after" in rerun_mismatch(rebuilt, more_edges)
+    with rebuild(finished.out, load_manifest(finished.out), [row], None) as rebuilt:
+        assert f"{last.bug} was found after {last.execs + 1}" in rerun_mismatch(rebuilt, late_bug)
+        assert rerun_mismatch(rebuilt, replace(row, bugs=(last,)))
+        assert "edges were covered after" in rerun_mismatch(rebuilt, more_edges)
+
+
+def test_the_summary_gives_no_depth_for_a_game_that_has_none(finished):
+    header = gamefuzz.run(finished.config, finished.out).table.splitlines()[0]
+    assert header.endswith("skipped  median s to a find")

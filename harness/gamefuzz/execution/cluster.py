@@ -32,6 +32,8 @@ _Future: TypeAlias = "Future[object]"
 
 _SURVEY_SECONDS = 1.0
 _MOST_ATTEMPTS = 3
+_FETCH_SECONDS = (1, 4, 16, 64)
+"""The time that a finished task's result is given to arrive, at each try."""
 
 
 @dataclass(frozen=True)
@@ -166,7 +168,7 @@ class ClusterPool(Pool[Result]):
             return
         attempt = self._attempts[future]
         try:
-            answer = future.result(timeout=_SURVEY_SECONDS)
+            answer = self._fetch(future, attempt.worker)
         except InputError:  # No other worker would accept it either.
             raise
         except Exception as error:  # Whatever a worker raised, or Dask's word that it is gone.
@@ -181,6 +183,18 @@ class ClusterPool(Pool[Result]):
             self._send(replace(attempt, sends=missing))
         else:
             self._finished.append(cast(Result, answer))
+
+    def _fetch(self, future: _Future, worker: str) -> object:
+        """Downloads a result, which stays on its worker until it is asked for.
+
+        Dask's timeout covers the download, and without one it waits for ever if the worker is lost.
+        """
+        for seconds in _FETCH_SECONDS:
+            with suppress(TimeoutError):
+                return future.result(timeout=seconds)
+            if worker not in self._client.nthreads():
+                break
+        raise TimeoutError("its result did not arrive")
 
     def _retry(self, future: _Future, cause: str) -> None:
         attempt = self._attempts.pop(future)

@@ -7,11 +7,9 @@ that means is decided in `verdict`.
 import errno
 import os
 import signal
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from pathlib import Path
 
 from gamefuzz import plugins
@@ -19,21 +17,14 @@ from gamefuzz.engines import Launch, Search
 from gamefuzz.execution.cores import giving_way, on_own_core
 from gamefuzz.execution.holding import OnFailure, Questions, open_questions
 from gamefuzz.execution.kept import KEPT, KeptInput, read_kept
-from gamefuzz.execution.process import Process, kill_group, read_vitals
+from gamefuzz.execution.process import Process, kill_group
+from gamefuzz.execution.watchdog import TICK_SECONDS, Intervention, Watchdog
 from gamefuzz.files import scratch_folder
 from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Ending, Record, create_record, read_record, target_environment
 
-TICK_SECONDS = 0.05
-_CAP_GRACE_NS = 50_000_000
 _TRANSCRIPT_SECONDS = 10.0
 """How long a replay that has ended may take to write its moves down."""
-_LONGEST_STEP_SECONDS = 0.25
-"""No more of a gap between two looks counts against a move, since the game may not have run."""
-_PAUSE_RANGE_SECONDS = (0.25, 1.0)
-"""A gap between two looks counts as a pause once it is as long as the cap, within these limits."""
-_IDLE_SHARE = 0.8
-"""The part of such a gap that the target must have gone without a core, to have paused too."""
 # Both are relative to the working folder. The length of a path shifts addresses in the target,
 # so a real one could make the same seed take another course on another host.
 BINARY = "./gamefuzz-target"
@@ -64,22 +55,10 @@ class Job:
     """For random play: the target numbers its own games from the seed, and ignores its engine."""
 
 
-class Intervention(Enum):
-    """Why the supervisor killed the target."""
-
-    CANCELLED = auto()
-    CAP = auto()
-    HANG = auto()
-    STUCK = auto()
-    """One move took longer than its limit."""
-    MEMORY = auto()
-    NO_START = auto()
-    SUSPENDED = auto()
-    """Something stopped it, alone or with the supervisor, and its clock ran on."""
-
-
 @dataclass(frozen=True)
 class Observation:
+    """All that the supervisor saw of one run of a target."""
+
     record: Record
     log: str
     intervention: Intervention | None = None
@@ -140,7 +119,7 @@ def supervise(
 
 @contextmanager
 def prepared_folder(binary: Path, max_input_bytes: int) -> Iterator[Path]:
-    """A temporary working folder with the binary as `BINARY` and a blank record as `RECORD`."""
+    """Makes a working folder with the binary as `BINARY` and a blank record as `RECORD`."""
     with scratch_folder() as folder:
         (folder / BINARY).symlink_to(binary.absolute())
         create_record(folder / RECORD, max_input_bytes)
@@ -165,7 +144,7 @@ def run_target(
     # Read through a descriptor, which outlives a game that empties its working folder.
     with (folder / RECORD).open("rb") as held, open_questions(folder, on_failure) as questions:
         record = Path(f"/proc/self/fd/{held.fileno()}")
-        watch = _Watch(limits)
+        watch = Watchdog(limits)
         try:
             process = Process(launch.command, launch.environment, folder)
         except OSError as error:
@@ -178,87 +157,10 @@ def run_target(
             return _follow(process, record, watch, cancelled, on_tick, is_replay, questions)
 
 
-def steps_of(record: Record) -> int:
-    """A count that goes up whenever a target starts an input, makes a move or tries one."""
-    return record.execs + record.moves + record.unavailable_picks + record.illegal_picks
-
-
-class _Watch:
-    """Holds a running target to its limits."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self.began_ns = self._progress_ns = time.monotonic_ns()
-        self._execs = 0
-        self._steps, self._gap_ns = 0, 0
-        self.stuck_seconds = 0.0
-        self._deadline_ns: int | None = None
-        self.peak_rss_kb = 0
-        self._looked_ns, self._longest_gap_ns = self.began_ns, 0
-
-    def look(self) -> int:
-        """The time, which also notes how long ago the supervisor last ran."""
-        now_ns = time.monotonic_ns()
-        self._gap_ns, self._looked_ns = now_ns - self._looked_ns, now_ns
-        self._longest_gap_ns = max(self._longest_gap_ns, self._gap_ns)
-        return now_ns
-
-    def resume(self) -> None:
-        """Leaves out the time since the last look, for which the target was kept waiting."""
-        now_ns = time.monotonic_ns()
-        self.began_ns += now_ns - self._looked_ns
-        self._looked_ns = self._progress_ns = now_ns
-        self._deadline_ns = None
-
-    def paused_together(self, cpu_seconds: float | None) -> bool:
-        """Whether the target stood still while the supervisor did, as in a frozen job.
-
-        No signal tells of that: by the time that both run again, the cap has ended the target.
-        """
-        if (cap := self._limits.cap_seconds) is None:
-            return False  # Nothing is being timed.
-        least, most = _PAUSE_RANGE_SECONDS
-        gap = self._longest_gap_ns / 1e9
-        idle = (self._looked_ns - self.began_ns) / 1e9 - (cpu_seconds or 0)
-        is_pause = gap > min(max(cap, least), most)
-        return is_pause and idle > _IDLE_SHARE * gap
-
-    def patience(self) -> float:
-        """Seconds until the next look."""
-        if self._deadline_ns is None:
-            return TICK_SECONDS
-        return min(TICK_SECONDS, (self._deadline_ns - time.monotonic_ns()) / 1e9)
-
-    def check(self, record: Record, pid: int, now_ns: int) -> Intervention | None:
-        """`now_ns` is from before the record was read, so a stall of ours is not a hang."""
-        limits = self._limits
-        if record.execs != self._execs:
-            self._execs, self._progress_ns = record.execs, time.monotonic_ns()
-        stalled = (now_ns - self._progress_ns) / 1e9
-        self.stuck_seconds += min(self._gap_ns / 1e9, _LONGEST_STEP_SECONDS)
-        if steps_of(record) != self._steps or not record.in_input:
-            self._steps, self.stuck_seconds = steps_of(record), 0.0
-        vitals = read_vitals(record.pid or pid)
-        self.peak_rss_kb = max(self.peak_rss_kb, vitals.peak_rss_kb)
-        if vitals.is_suspended:
-            return Intervention.SUSPENDED
-        if self.peak_rss_kb > limits.memory_mb * 1024:
-            return Intervention.MEMORY
-        if not record.started_ns:
-            return Intervention.NO_START if stalled > limits.start_seconds else None
-        if limits.cap_seconds is not None:
-            self._deadline_ns = record.started_ns + round(limits.cap_seconds * 1e9) + _CAP_GRACE_NS
-            if now_ns >= self._deadline_ns:
-                return Intervention.CAP
-        if self.stuck_seconds > limits.move_seconds:
-            return Intervention.STUCK
-        return Intervention.HANG if stalled > limits.hang_seconds else None
-
-
 def _follow(
     process: Process,
     record_path: Path,
-    watch: _Watch,
+    watch: Watchdog,
     cancelled: Callable[[], bool],
     on_tick: Tick | None,
     is_replay: bool,
@@ -268,9 +170,8 @@ def _follow(
     try:
         while intervention is None and not process.wait(watch.patience(), asking):
             now_ns = watch.look()
-            is_asked = (
-                questions and questions.is_waiting()
-            )  # Before the record, which is then whole.
+            # Asked before the record is read, which is then whole.
+            is_asked = questions and questions.is_waiting()
             record = read_record(record_path)
             if record.ending is not Ending.NONE:
                 # An engine may outlive its target. Only the last words are still to come.

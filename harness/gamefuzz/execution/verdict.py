@@ -1,11 +1,12 @@
-"""From what the supervisor saw to a failure or an outcome. An engine's words decide nothing."""
+"""Turns what the supervisor saw into a failure or an outcome. An engine's log decides nothing."""
 
 import re
 import signal
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gamefuzz.execution.supervisor import Intervention, Observation
+from gamefuzz.execution.supervisor import Observation
+from gamefuzz.execution.watchdog import Intervention
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Ending
@@ -55,7 +56,7 @@ class Verdict:
 
 
 def failure_of(seen: Observation, limits: Limits) -> tuple[FindingKind, str] | None:
-    """How the game failed, with the message, if it did. Every workflow goes by this."""
+    """Returns the kind and the message of the game's failure, or None if it did not fail."""
     record = seen.record
     if record.ending in KIND_OF_ENDING:
         return KIND_OF_ENDING[record.ending], record.message
@@ -74,7 +75,7 @@ def failure_of(seen: Observation, limits: Limits) -> tuple[FindingKind, str] | N
 
 
 def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> Verdict | None:
-    """None for a run that was cancelled before it ended, which measured nothing.
+    """Returns the outcome of a run, or None if it was cancelled before it measured anything.
 
     The time runs from the first input to the ending, unless `whole_process` asks for that from
     the start of the process to its end.

@@ -21,6 +21,14 @@ class FindingKind(StrEnum):
     INVARIANT = "invariant"
     DIVERGENCE = "divergence"
 
+    def is_like(self, other: "FindingKind") -> bool:
+        """Tells whether one bug may show as either kind."""
+        return self is other or (self in RUNAWAYS and other in RUNAWAYS)
+
+
+RUNAWAYS = (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
+"""A loop that never ends and keeps allocating may reach either limit first."""
+
 
 @dataclass(frozen=True)
 class Finding:

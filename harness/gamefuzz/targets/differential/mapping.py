@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gamefuzz.documents import MAX_FILE_MB, read_text
 from gamefuzz.errors import InputError, did_you_mean
-from gamefuzz.files import decode_text
 from gamefuzz.targets.rulebook.model import Statement
 
 GAME = "game"
@@ -57,7 +57,8 @@ def read_mapping(path: Path, statements: Sequence[Statement]) -> Mapping:
     code: dict[int, str] = {}
     functions: set[str] = set()
     margin = None  # That of the function being read.
-    for number, typed in enumerate(_lines(path), 1):
+    lines = re.split(r"\r\n?|\n", read_text(path, "a mapping", MAX_FILE_MB))
+    for number, typed in enumerate(lines, 1):
         line = re.sub(r"\s", " ", typed.expandtabs(4)).rstrip()
         text = line.lstrip()
         indent = len(line) - len(text)
@@ -80,13 +81,6 @@ def read_mapping(path: Path, statements: Sequence[Statement]) -> Mapping:
     if not (rules or code):
         raise InputError(f"{path} maps no move; write lines of the form {_FORM}")
     return Mapping(path, rules, code, frozenset(functions))
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        return re.split(r"\r\n?|\n", decode_text(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"cannot read the mapping {path}: {error.strerror}") from None
 
 
 def _rule(line: int, text: str, statements: Sequence[Statement]) -> tuple[str, Rule]:

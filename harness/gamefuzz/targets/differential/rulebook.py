@@ -47,9 +47,8 @@ def side(
         game = game_object(cache, files, sanitizer, debug=debug)
         cache.make(game)
     except RecipeError as error:
-        program(
-            cache, source, PLAYERS[Framework.RULEBOOK], sanitizer
-        )  # It may be the game's fault.
+        # If the fault is the game's own, this raises the error that says so.
+        program(cache, source, PLAYERS[Framework.RULEBOOK], sanitizer)
         raise _blame(error, mapping, lines, before.count(b"\n") + 1) from None
     table = {"table.c": table_source(model, mapping).encode()}
     parts = (

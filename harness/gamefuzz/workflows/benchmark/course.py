@@ -12,8 +12,9 @@ from pathlib import Path
 from gamefuzz import plugins
 from gamefuzz.engines import MAX_SEED
 from gamefuzz.execution.kept import KeptInput
-from gamefuzz.execution.supervisor import Intervention, Job, Observation, supervise
+from gamefuzz.execution.supervisor import Job, Observation, supervise
 from gamefuzz.execution.verdict import KIND_OF_ENDING, Verdict, judge, one_line
+from gamefuzz.execution.watchdog import Intervention
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.variants import UserFiles
 from gamefuzz.runtime.record import Answer, Record

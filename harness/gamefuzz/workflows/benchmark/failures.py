@@ -7,13 +7,12 @@ from functools import cache
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.execution.replay import Replay, trace_input
 from gamefuzz.execution.supervisor import Job
-from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.findings import RUNAWAYS, Finding, FindingKind
 from gamefuzz.model.profiles import in_order
 from gamefuzz.runtime.record import Ending, Record
 from gamefuzz.targets.linking import KINDS, Target
 from gamefuzz.targets.program import PlainNotation
 from gamefuzz.workflows.benchmark.plan import Trial
-from gamefuzz.workflows.fuzzing.symptoms import RUNAWAYS
 
 _RUNAWAY_TRACE_SECONDS = 0.25
 """An input that is known not to end is followed for this long."""

@@ -9,14 +9,13 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import InputError
 from gamefuzz.execution.verdict import one_line
-from gamefuzz.model.findings import Finding, FindingKind
+from gamefuzz.model.findings import RUNAWAYS, Finding, FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.storage.rows import PLANTED
 from gamefuzz.targets.places import Place
 from gamefuzz.workflows.benchmark.triage import planted_id
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
-from gamefuzz.workflows.fuzzing.symptoms import RUNAWAYS
 
 _NUMBER = re.compile(r"0x[0-9a-f]+|-?\b\d[\d.e+-]*")
 _WORDS = 8

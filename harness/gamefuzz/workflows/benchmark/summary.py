@@ -14,6 +14,7 @@ from gamefuzz.analysis.survival import Bound, Sample, point_median
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import ExitCode
 from gamefuzz.execution.timeouts import timeout_lines
+from gamefuzz.model.brief import brief
 from gamefuzz.storage.rows import Outcome, TrialKey, TrialRow
 from gamefuzz.workflows.benchmark.plan import all_trials, trials_at
 
@@ -41,6 +42,7 @@ class Counts:
         )
 
 
+@brief
 @dataclass(frozen=True)
 class Summary:
     """Describes a run that reached its end."""
@@ -85,17 +87,24 @@ def timeout_warnings(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) 
 
 
 def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> str:
-    """Gives each cell a line with its outcomes, its deepest find and the median time there."""
+    """Gives each cell a line with its outcomes, its deepest find and the median time there.
+
+    A game whose bugs have no depth has no deepest find.
+    """
+    cells, goal = experiment.cells(), experiment.goal
+    is_depth_study = not (goal.tells_bugs_apart or goal.coverage or any(it.bug for it in cells))
+    deep = {cell.game.name for cell in cells if is_depth_study or cell.depths != (1,)}
     names = ("game", "variant", "engine")[: 2 + (len(experiment.engines) > 1)]
-    figures = (*(outcome.value for outcome in Outcome), "deepest find", "median s there")
+    times = ("deepest find", "median s there") if deep else ("median s to a find",)
+    figures = (*(outcome.value for outcome in Outcome), *times)
     table = Table(
         *names, *(Column(name, justify="right") for name in figures), box=None, pad_edge=False
     )
-    for cell in experiment.cells():
-        table.add_row(
-            *(cell.game.name, cell.label, cell.engine)[: len(names)],
-            *_figures(cell, rows, experiment.cap_seconds),
-        )
+    for cell in cells:
+        *outcomes, depth, median = _figures(cell, rows, experiment.cap_seconds)
+        depths = [depth if cell.game.name in deep else "-"] if deep else []
+        identity = (cell.game.name, cell.label, cell.engine)[: len(names)]
+        table.add_row(*identity, *outcomes, *depths, median)
     text = io.StringIO()
     Console(file=text, width=1000, color_system=None, markup=False, emoji=False).print(table)
     return text.getvalue().rstrip()

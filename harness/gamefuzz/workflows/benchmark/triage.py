@@ -12,13 +12,12 @@ from pathlib import Path
 from gamefuzz.execution.replay import Replay, play_moves, trace_input
 from gamefuzz.execution.supervisor import Job
 from gamefuzz.execution.verdict import failure_of
-from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.findings import RUNAWAYS, FindingKind
 from gamefuzz.model.goals import Bugs, Goal, Until
 from gamefuzz.model.limits import Limits
 from gamefuzz.runtime.record import Answer, Ending, Record
 from gamefuzz.targets.program import PlainNotation
 from gamefuzz.workflows.benchmark.failures import RawFinding, trace_failure
-from gamefuzz.workflows.fuzzing.symptoms import RUNAWAYS
 
 _REPLAYED_FAILURES, _MORE_A_SECOND = 5000, 500
 """How many failures a trial may have judged, so that one which always fails comes to an end."""
@@ -73,7 +72,7 @@ def is_real_bug(
 
 def _fails_like(replay: Replay, kind: FindingKind, limits: Limits) -> bool:
     failure = failure_of(replay.seen, limits)
-    return failure is not None and failure[0] in (RUNAWAYS if kind in RUNAWAYS else (kind,))
+    return failure is not None and failure[0].is_like(kind)
 
 
 def _is_clean(replay: Replay) -> bool:

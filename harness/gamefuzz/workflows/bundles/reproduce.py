@@ -3,7 +3,8 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -43,10 +44,14 @@ class Rebuilt:
     revised: Collection[CellKey] = ()
 
 
+@contextmanager
 def rebuild(
     results: Path, manifest: Manifest, rows: Sequence[TrialRow], builder: str | None
-) -> Rebuilt:
-    """The targets behind these rows, from the bundled sources."""
+) -> Iterator[Rebuilt]:
+    """Builds the targets behind these rows from the bundled sources.
+
+    The toolchain stays open for the block, since naming a repeated trial's bugs may need its tools.
+    """
     wanted = {row.key[:3] for row in rows}
     engines = tuple(sorted({row.engine for row in rows}))
     experiment = restore_experiment(manifest.config, results, engines)
@@ -55,13 +60,12 @@ def rebuild(
         raise InputError("the bundle has rows of a target that its manifest does not describe")
     with open_toolchain(builder) as toolchain:
         built = build_cells(BuildCache(toolchain), cells, experiment)
-        identity = dict(toolchain.identity)
-    targets = {}
-    for cell, target in zip(cells, built, strict=True):
-        if not isinstance(target, CellBuild):
-            raise target
-        targets[cell_key(cell)] = cell, target
-    return Rebuilt(results, experiment, targets, identity, revised_targets(manifest))
+        targets = {}
+        for cell, target in zip(cells, built, strict=True):
+            if not isinstance(target, CellBuild):
+                raise target
+            targets[cell_key(cell)] = cell, target
+        yield Rebuilt(results, experiment, targets, toolchain.identity, revised_targets(manifest))
 
 
 def can_replay(row: TrialRow, path: str) -> bool:

@@ -11,6 +11,7 @@ from gamefuzz.errors import InputError
 from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.progress import progress_bar
 from gamefuzz.files import scratch_folder
+from gamefuzz.model.brief import brief
 from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.manifest import Manifest, load_manifest
 from gamefuzz.storage.versioned import decode_model
@@ -24,6 +25,7 @@ from gamefuzz.workflows.bundles.unpack import unpack
 _SHOWN_MISMATCHES = 20
 
 
+@brief
 @dataclass(frozen=True)
 class Verification:
     sha256: str
@@ -116,16 +118,15 @@ def _verify(
     if len(reruns) < rerun:
         notes.append(f"fewer than {rerun} trials found their bug under a repeatable engine")
     if replays or reruns:
-        rebuilt = reproduce.rebuild(
-            results, manifest, [row for row, _ in replays] + reruns, builder
-        )
-        notes += _build_notes(manifest, rebuilt)
-        mismatches += _check_each(
-            "Replays", [partial(reproduce.replay_mismatch, rebuilt, *it) for it in replays]
-        )
-        mismatches += _check_each(
-            "Reruns", [partial(reproduce.rerun_mismatch, rebuilt, it) for it in reruns]
-        )
+        needed = [row for row, _ in replays] + reruns
+        with reproduce.rebuild(results, manifest, needed, builder) as rebuilt:
+            notes += _build_notes(manifest, rebuilt)
+            mismatches += _check_each(
+                "Replays", [partial(reproduce.replay_mismatch, rebuilt, *it) for it in replays]
+            )
+            mismatches += _check_each(
+                "Reruns", [partial(reproduce.rerun_mismatch, rebuilt, it) for it in reruns]
+            )
     return Verification(sha256, files, tuple(mismatches), len(replays), len(reruns), tuple(notes))
 
 

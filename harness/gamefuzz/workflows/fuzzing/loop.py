@@ -13,7 +13,8 @@ from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.errors import BuildError
 from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.progress import note, progress_bar
-from gamefuzz.execution.supervisor import TICK_SECONDS, Job
+from gamefuzz.execution.supervisor import Job
+from gamefuzz.execution.watchdog import TICK_SECONDS
 from gamefuzz.files import scratch_folder
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Source

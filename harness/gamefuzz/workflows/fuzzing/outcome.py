@@ -8,6 +8,7 @@ from pathlib import Path
 from gamefuzz.errors import ExitCode
 from gamefuzz.execution.progress import counted, duration_text
 from gamefuzz.execution.verdict import one_line, without_colour
+from gamefuzz.model.brief import brief
 from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.targets.places import Place
 from gamefuzz.workflows.fuzzing.coverage import LineCoverage
@@ -89,6 +90,7 @@ class GameWarning:
         return "\n".join(lines)
 
 
+@brief
 @dataclass(frozen=True)
 class FuzzResult:
     game: str
@@ -166,6 +168,7 @@ class FuzzInterrupted(KeyboardInterrupt):
         self.hunt = hunt
 
 
+@brief
 @dataclass(frozen=True)
 class Replayed:
     finding: Finding
@@ -196,7 +199,7 @@ class Replayed:
         else:
             yield from described(self.symptom)
             now = f"{KIND_NAMES[self.symptom.kind]} after {move_count(len(self.moves))}"
-            if self.symptom.is_like(self.finding.kind):
+            if self.symptom.kind.is_like(self.finding.kind):
                 yield f"Reproduced: {now}."
             else:
                 yield f"Still a bug, but another: {now}, where the finding has {was}."

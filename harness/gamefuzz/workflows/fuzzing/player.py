@@ -12,7 +12,7 @@ from gamefuzz.errors import InputError
 from gamefuzz.execution.replay import Replay, play_moves, trace_input
 from gamefuzz.execution.verdict import failure_of
 from gamefuzz.model.against import Against
-from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.findings import RUNAWAYS, FindingKind
 from gamefuzz.model.games import Game, Source, source_settings
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.profiles import Difference
@@ -24,7 +24,7 @@ from gamefuzz.targets.linking import KINDS, Target, build_target, runtime_of
 from gamefuzz.targets.places import Place, SourceMap
 from gamefuzz.targets.program import Notation
 from gamefuzz.targets.stacks import Frame, author_line, call_stack
-from gamefuzz.workflows.fuzzing.symptoms import RUNAWAYS, Symptom
+from gamefuzz.workflows.fuzzing.symptoms import Symptom
 
 _OUTPUT_CHARACTERS = 4000
 _OVERFLOWING_CALLS = 100

@@ -1,4 +1,4 @@
-"""What went wrong in a game, and when two such things are the same bug."""
+"""Describes how a game failed, and says when two failures are the same bug."""
 
 import re
 from dataclasses import dataclass
@@ -7,8 +7,6 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.targets.places import Place
 from gamefuzz.targets.stacks import Frame
 
-RUNAWAYS = (FindingKind.HANG, FindingKind.OUT_OF_MEMORY)
-"""A loop that never ends and keeps allocating may reach either limit first."""
 OBJECTIONS = (FindingKind.INVARIANT, FindingKind.DEAD_END, FindingKind.DIVERGENCE)
 """The kinds in which the game itself goes on, and gamefuzz objects to its state."""
 _NUMBER = re.compile(r"0x[0-9a-f]+|-?\d[\d.e+-]*")
@@ -48,6 +46,3 @@ class Symptom:
         is_placed = self.place and self.kind not in OBJECTIONS
         words = "" if is_placed else _NUMBER.sub("", self.message.partition("\n")[0])
         return self.kind, self.place, self.location, words, self.in_other
-
-    def is_like(self, kind: FindingKind) -> bool:
-        return self.kind is kind or (self.kind in RUNAWAYS and kind in RUNAWAYS)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from gamefuzz.errors import BuildError, InputError
-from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.findings import RUNAWAYS, FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import TargetWarning
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
 from gamefuzz.workflows.fuzzing.shrinking import Moves, shrink
-from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, RUNAWAYS, Symptom
+from gamefuzz.workflows.fuzzing.symptoms import OBJECTIONS, Symptom
 from gamefuzz.workflows.fuzzing.workers import Failure
 
 _BRIEF_HANG_SECONDS = 0.2

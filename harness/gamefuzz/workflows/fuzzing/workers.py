@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from gamefuzz.errors import MachineError
 from gamefuzz.execution.pool import LocalPool
 from gamefuzz.execution.progress import counted
-from gamefuzz.execution.supervisor import Job, steps_of, supervise
+from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import Reason, failure_of, judge
+from gamefuzz.execution.watchdog import steps_of
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.runtime.record import Record, TargetWarning
 from gamefuzz.workflows.fuzzing.player import RefusedError
