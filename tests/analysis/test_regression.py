@@ -16,7 +16,7 @@ from gamefuzz.analysis.regression import compare, compare_grids
 from gamefuzz.cli.compare import command
 from gamefuzz.errors import InputError
 from gamefuzz.report.changes import describe, distinct_changes
-from gamefuzz.storage.manifest import StoredTarget
+from gamefuzz.storage.manifest import Manifest, StoredTarget
 from gamefuzz.storage.rows import Outcome
 from support.trial_rows import drawn_rows, grid_from, results_from, row, write_results
 
@@ -208,6 +208,31 @@ def test_the_code_is_never_blamed_for_a_binary_that_is_the_same():
     assert warning.startswith("the figures of a changed where the binary and its flags did not")
     assert compare_grids(old, built_from(slower, "other")).regressed
     assert compare_grids(old, built_from(slower, "same", ("-len_control=0",))).regressed
+
+
+def test_other_seeds_for_the_same_binary_can_be_a_regression():
+    def seeded(rows, digest):
+        results = results_from(rows)
+        stored = built_from(rows, "same").manifest.model_dump()
+        stored["config"]["variants"]["a"]["parts"] = {
+            "corpus": {"main": "1", "files": {"1": digest}}
+        }
+        return grid_of(replace(results, manifest=Manifest(**stored)))
+
+    old, slower = seeded(night(1), "old"), night(1, pace=3)
+    assert not compare_grids(old, seeded(slower, "old")).regressed
+    assert compare_grids(old, seeded(slower, "new")).regressed
+
+
+def test_only_the_chosen_measures_are_tested(tmp_path):
+    old = write_results(tmp_path / "old", night(1))
+    slower = write_results(tmp_path / "new", night(1, pace=3))
+    by_execs = compare(old, slower, measures="execs")
+    assert {it.measure for it in by_execs.changes} == {Measure.EXECS} and not by_execs.regressed
+    for spelt in (" Execs , EXEC_TIME,", ["execs", Measure.EXEC_TIME]):
+        causes = {it.measure for it in compare(old, slower, measures=spelt).regressions}
+        assert causes == {Measure.EXEC_TIME}
+    assert "nothing to test" in compare(old, slower, measures="coverage").warnings[-1]
 
 
 @pytest.mark.parametrize(("pace", "code"), [(1, 0), (3, 1)])

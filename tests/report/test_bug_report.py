@@ -165,7 +165,7 @@ def test_the_dashboard_charts_bugs_and_coverage_and_marks_their_loss(tmp_path):
         assert change_at(runs[1], "nim", series, count).is_regression
     for day, rows in enumerate(nights):
         write_results(tmp_path / "runs" / str(day), rows, day=day, goal=GOAL)
-    page = write_dashboard(tmp_path / "runs", tmp_path / "out").read_text()
+    page = write_dashboard(tmp_path / "runs", tmp_path / "out", reports=0).read_text()
     assert "x on nim, bug &lt;b&gt;: stopped finding the bug" in page
     assert "9 edges before, 7 now" in page
     for name in ("nim-bugs-history", "nim-coverage-history"):

@@ -22,7 +22,8 @@ from gamefuzz.storage.journal import encode_row, read_rows
 from gamefuzz.storage.manifest import load_manifest
 from gamefuzz.storage.reader import load_results
 from gamefuzz.storage.rows import COLUMNS, Outcome, TrialRow
-from gamefuzz.storage.writer import LOG_LIMIT_BYTES, open_results, stored_rows
+from gamefuzz.storage.trial_files import LOG_LIMIT_BYTES
+from gamefuzz.storage.writer import open_results, stored_rows
 from gamefuzz.targets.linking import Target
 from gamefuzz.targets.program import PlainNotation
 

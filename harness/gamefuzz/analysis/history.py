@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from statistics import fmean
 
@@ -13,9 +13,9 @@ from gamefuzz.analysis.cells import Cell, CellKey, Grid, Metric, Series
 from gamefuzz.analysis.comparability import setup_differences
 from gamefuzz.analysis.coverage import final_edges
 from gamefuzz.analysis.effects import geometric_mean
-from gamefuzz.analysis.measures import Measure, exec_times
+from gamefuzz.analysis.measures import EVERY_MEASURE, Measure, exec_times
 from gamefuzz.analysis.progress import bugs_at
-from gamefuzz.analysis.regression import Change, find_changes
+from gamefuzz.analysis.regression import Change, blind_spots, find_changes, remaining
 from gamefuzz.analysis.survival import Bound, Estimate, Floats, Sample, point_median
 
 
@@ -34,23 +34,80 @@ class Run:
     """What the gate flags, for better or worse, against each cell's previous trials."""
     differences: tuple[str, ...]
     """How its machine and settings differ from those of the run before."""
+    blind_spots: tuple[str, ...]
+    """What the gate could not judge, or had to excuse."""
+    previous: Mapping[CellKey, "Run"] = field(repr=False)
+    """For each of its cells that was compared, the run that had measured it last."""
+
+    def before(self, change: Change) -> "Run":
+        """Returns the earliest of the runs against which one of its changes was found."""
+        return min((self.previous[key] for key in change.cells), key=lambda it: _start(it.grid))
 
 
-def history(grids: Sequence[tuple[str, Grid]], threshold: float) -> list[Run]:
+@dataclass(frozen=True)
+class Unrecovered:
+    """A regression that the latest trials of its cells still show."""
+
+    run: Run
+    """The run in which it appeared."""
+    change: Change
+    now: Change
+    """The latest trials against those from before it. Its p is not corrected."""
+
+
+def _start(grid: Grid) -> float:
+    return grid.manifest.started.timestamp()
+
+
+def _measured(grid: Grid) -> dict[CellKey, Cell]:
+    return {key: cell for key, cell in grid.cells.items() if cell.trials}
+
+
+def history(
+    grids: Sequence[tuple[str, Grid]],
+    threshold: float,
+    measures: Collection[Measure] = EVERY_MEASURE,
+) -> list[Run]:
     """Orders named runs by their start, and finds the change points."""
     runs: list[Run] = []
     # A cell that one run lacks is compared across the gap, so a failed night hides nothing.
-    latest: dict[CellKey, tuple[Cell, float]] = {}
-    for name, grid in sorted(grids, key=lambda named: named[1].manifest.started.timestamp()):
-        measured = {key: cell for key, cell in grid.cells.items() if cell.trials}
-        earlier = {key: latest[key] for key in measured if key in latest}
-        cap = min([grid.cap, *(its_cap for _, its_cap in earlier.values())])
-        baseline = {key: cell for key, (cell, _) in earlier.items()}
-        changes, _ = find_changes(baseline, measured, cap, threshold)
+    latest: dict[CellKey, Run] = {}
+    for name, grid in sorted(grids, key=lambda named: _start(named[1])):
+        measured = _measured(grid)
+        previous = {key: latest[key] for key in measured if key in latest}
+        cap = min([grid.cap, *(run.grid.cap for run in previous.values())])
+        baseline = {key: run.grid.cells[key] for key, run in previous.items()}
+        changes, powered = find_changes(baseline, measured, cap, threshold, measures)
         differences = setup_differences(runs[-1].grid, grid) if runs else []
-        runs.append(Run(name, grid, tuple(c for c in changes if c.flagged), tuple(differences)))
-        latest |= {key: (cell, grid.cap) for key, cell in measured.items()}
+        unjudged = []
+        if baseline:
+            unjudged = blind_spots(replace(runs[-1].grid, cells=baseline), grid, changes, powered)
+        flagged = tuple(change for change in changes if change.flagged)
+        runs.append(Run(name, grid, flagged, tuple(differences), tuple(unjudged), previous))
+        latest |= dict.fromkeys(measured, runs[-1])
     return runs
+
+
+def unrecovered(runs: Sequence[Run], threshold: float) -> list[Unrecovered]:
+    """Lists the regressions that no later run has undone, oldest first.
+
+    Those of cells that the latest run no longer plans are left out.
+    """
+    standing: list[Unrecovered] = []
+    latest: dict[CellKey, Cell] = {}
+    for run in runs:
+        measured = _measured(run.grid)
+        latest |= measured
+        earlier, standing = standing, []
+        for each in earlier:
+            now: Change | None = each.now
+            if not measured.keys().isdisjoint(each.change.cells):
+                before = {key: each.run.previous[key].grid.cells[key] for key in each.change.cells}
+                rivals = {key: (cell, latest[key]) for key, cell in before.items()}
+                now = remaining(each.change, rivals, threshold)
+            standing += [replace(each, now=now)] if now else []
+        standing += [Unrecovered(run, it, it) for it in run.changes if it.is_regression]
+    return [it for it in standing if not runs[-1].grid.cells.keys().isdisjoint(it.change.cells)]
 
 
 def sample_of(cell: Cell | None, measure: Measure) -> Sample | None:

@@ -1,7 +1,7 @@
 """The quantities that the regression gate compares, in forms that load leaves alone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -15,6 +15,8 @@ from gamefuzz.analysis.survival import (
     point_restricted_mean,
     shared_horizon,
 )
+from gamefuzz.documents import fold
+from gamefuzz.errors import InputError, did_you_mean, quoted
 
 _TINY_SECONDS = 1e-9
 
@@ -33,6 +35,35 @@ class Measure(StrEnum):
     def is_tally(self) -> bool:
         """Whether it counts trials, so that more is better and the ratio is old over new."""
         return self in (Measure.FINDS, Measure.CRASHES)
+
+
+_NAMES = {
+    "time": Measure.SECONDS,
+    "execs": Measure.EXECS,
+    "exec-time": Measure.EXEC_TIME,
+    "finds": Measure.FINDS,
+    "crashes": Measure.CRASHES,
+    "coverage": Measure.COVERAGE,
+}
+EVERY_MEASURE = tuple(Measure)
+
+
+def chosen_measures(names: str | Iterable[str] | None) -> tuple[Measure, ...]:
+    """Reads the names that `--measures` takes, with commas between them. None stands for all."""
+    if names is None:
+        return EVERY_MEASURE
+    known = {fold(spelt): {it} for name, it in _NAMES.items() for spelt in (name, it)}
+    known |= {"seconds": {Measure.SECONDS}, "all": set(Measure)}
+    listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    chosen: set[Measure] = set()
+    for name in filter(str.strip, ",".join(map(str, listed)).split(",")):
+        if fold(name) not in known:
+            hint = did_you_mean(name.strip().lower(), _NAMES)
+            raise InputError(f"unknown measure {quoted(name.strip())}; {hint}")
+        chosen |= known[fold(name)]
+    if not chosen:
+        raise InputError(f"--measures needs at least one of {', '.join(_NAMES)}")
+    return tuple(it for it in Measure if it in chosen)
 
 
 def cpu_times(cell: Cell, column: str = "seconds") -> Floats:

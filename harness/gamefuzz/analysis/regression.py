@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,13 @@ from gamefuzz.analysis.cells import Cell, CellKey, Grid, Series, grid_of
 from gamefuzz.analysis.comparability import comparable_bugs, setup_differences, unjudged
 from gamefuzz.analysis.coverage import covering, final_edges, telling_level
 from gamefuzz.analysis.effects import Pair
-from gamefuzz.analysis.measures import Measure, ratio_of, sample_against
+from gamefuzz.analysis.measures import (
+    EVERY_MEASURE,
+    Measure,
+    chosen_measures,
+    ratio_of,
+    sample_against,
+)
 from gamefuzz.analysis.permutation import (
     Permutation,
     finds_stratum,
@@ -22,11 +28,9 @@ from gamefuzz.analysis.permutation import (
     out_of_reach,
     permutation_test,
 )
-from gamefuzz.analysis.survival import (
-    ALPHA,
-    Bound,
-)
+from gamefuzz.analysis.survival import ALPHA, Bound
 from gamefuzz.errors import InputError
+from gamefuzz.model.brief import brief
 from gamefuzz.storage.reader import load_results
 
 
@@ -58,18 +62,22 @@ class Change:
     """It would be flagged, had the two runs not used the same binary and flags."""
     edges: tuple[float, float] | None = None
     """For coverage, the mean edges at the end of a trial, before and after."""
+    cells: tuple[CellKey, ...] = field(default=(), repr=False)
+    """The cells that the test pooled."""
 
     @property
     def is_regression(self) -> bool:
         return self.flagged and self.ratio > 1
 
 
+@brief
 @dataclass(frozen=True)
 class Comparison:
     changes: tuple[Change, ...]
     """The result of every test that was run, flagged or not."""
     threshold: float
     warnings: tuple[str, ...] = ()
+    measures: tuple[Measure, ...] = EVERY_MEASURE
 
     @property
     def regressions(self) -> tuple[Change, ...]:
@@ -131,21 +139,23 @@ def _pools_of(cells: _Rivals, measure: Measure, cap: float, bug: str | None = No
     return _pools(cells, useful, measure, bug)
 
 
-def _every_pool(cells: _Rivals, cap: float) -> _Pools:
+def _every_pool(cells: _Rivals, cap: float, measures: Collection[Measure]) -> _Pools:
     """The first bug's measures, those of each bug of a game that has several, and coverage."""
     pools: _Pools = {}
-    for measure in (it for it in Measure if it is not Measure.COVERAGE):
+    for measure in (it for it in measures if it is not Measure.COVERAGE):
         pools |= _pools_of(cells, measure, cap)
     bugs: dict[str, _Rivals] = {}
     covered: _Rivals = {}
     for key, (old, new) in cells.items():
         for bug in comparable_bugs(old, new):
             bugs.setdefault(bug, {})[key] = seen(old, bug), seen(new, bug)
-        if old.source == new.source and (level := telling_level(old, new)):
+        is_comparable = Measure.COVERAGE in measures and old.source == new.source
+        if is_comparable and (level := telling_level(old, new)):
             covered[key] = covering(old, level), covering(new, level)
     for bug, sights in bugs.items():
         for measure in (Measure.SECONDS, Measure.EXECS, Measure.FINDS):
-            pools |= _pools_of(sights, measure, cap, bug)
+            if measure in measures:
+                pools |= _pools_of(sights, measure, cap, bug)
     return pools | _pools_of(covered, Measure.COVERAGE, cap)
 
 
@@ -159,7 +169,11 @@ def _is_same_program(old: Cell, new: Cell) -> bool:
 
 
 def find_changes(
-    old: Mapping[CellKey, Cell], new: Mapping[CellKey, Cell], cap: float, threshold: float
+    old: Mapping[CellKey, Cell],
+    new: Mapping[CellKey, Cell],
+    cap: float,
+    threshold: float,
+    measures: Collection[Measure] = EVERY_MEASURE,
 ) -> tuple[tuple[Change, ...], bool]:
     """Every test between the cells that both runs have, and whether any could have been flagged.
 
@@ -170,35 +184,72 @@ def find_changes(
         key: cell for key, cell in new.items() if key in old and _is_same_program(old[key], cell)
     }
     rebuilt = {key: cell for key, cell in new.items() if key not in same}
-    changes, powered = _test_family(old, rebuilt, cap, threshold)
-    others, _ = _test_family(old, same, cap, threshold)
+    changes, powered = _test_family(old, rebuilt, cap, threshold, measures)
+    others, _ = _test_family(old, same, cap, threshold, measures)
     excused = (replace(it, flagged=False, excused=it.flagged) for it in others)
     return (*excused, *changes), powered or not rebuilt
 
 
 def _test_family(
-    old: Mapping[CellKey, Cell], new: Mapping[CellKey, Cell], cap: float, threshold: float
+    old: Mapping[CellKey, Cell],
+    new: Mapping[CellKey, Cell],
+    cap: float,
+    threshold: float,
+    measures: Collection[Measure],
 ) -> tuple[tuple[Change, ...], bool]:
     """The tests are two-sided, and Holm's correction holds the chance of a false alarm to ALPHA."""
-    pools = _every_pool({key: (old[key], cell) for key, cell in new.items() if key in old}, cap)
+    rivals = {key: (old[key], cell) for key, cell in new.items() if key in old}
+    pools = _every_pool(rivals, cap, measures)
     tests = [_test(measure, [*pool.values()], len(pools)) for (_, measure), pool in pools.items()]
-    changes = []
-    for ((scope, measure), by_cell), test, p in zip(
-        pools.items(), tests, holm([test.p for test in tests]), strict=True
-    ):
-        pool = list(by_cell.values())
-        ratio, bound = ratio_of(measure, pool)
-        # The statistic is positive when the old run did better.
-        large = ratio > threshold if test.statistic > 0 else ratio < 1 / threshold
-        change = Change(scope, measure, ratio, bound, p, large and p <= ALPHA, _tally(pool))
-        if measure is Measure.COVERAGE:
-            before, after = (
-                float(np.mean([final_edges(run[key]).mean() for key in by_cell]))
-                for run in (old, new)
-            )
-            change = replace(change, edges=(before, after))
-        changes.append(change)
-    return tuple(changes), not all(out_of_reach(tests))
+    adjusted = holm([test.p for test in tests])
+    changes = tuple(
+        _change(*subject, pool, rivals, replace(test, p=p), threshold)
+        for (subject, pool), test, p in zip(pools.items(), tests, adjusted, strict=True)
+    )
+    return changes, not all(out_of_reach(tests))
+
+
+def _change(
+    scope: Scope,
+    measure: Measure,
+    pool: Mapping[CellKey, Pair],
+    rivals: _Rivals,
+    test: Permutation,
+    threshold: float,
+) -> Change:
+    pairs = list(pool.values())
+    ratio, bound = ratio_of(measure, pairs)
+    # The statistic is positive when the old run did better.
+    large = ratio > threshold if test.statistic > 0 else ratio < 1 / threshold
+    flagged = large and test.p <= ALPHA
+    change = Change(scope, measure, ratio, bound, test.p, flagged, _tally(pairs), cells=tuple(pool))
+    if measure is not Measure.COVERAGE:
+        return change
+    before, after = (
+        float(np.mean([final_edges(rivals[key][side]).mean() for key in pool])) for side in (0, 1)
+    )
+    return replace(change, edges=(before, after))
+
+
+def remaining(regression: Change, rivals: _Rivals, threshold: float) -> Change | None:
+    """Tests later trials against those from before a regression. Returns None if it has gone.
+
+    A test that fails to show it again proves no recovery. So it also remains while the ratio is
+    nearer to the regression's than to one, on a log scale.
+    """
+    scope, measure = regression.scope, regression.measure
+    rivals = {key: pair for key, pair in rivals.items() if not _is_same_program(*pair)}
+    cap = min((cell.cap for pair in rivals.values() for cell in pair), default=0)
+    pool = {
+        key: pair
+        for (tested, _), pairs in _every_pool(rivals, cap, [measure]).items()
+        for key, pair in pairs.items()
+        if tested.bug == scope.bug
+    }
+    if not pool:
+        return None
+    now = _change(scope, measure, pool, rivals, _test(measure, [*pool.values()], 1), threshold)
+    return now if now.is_regression or now.ratio >= math.sqrt(regression.ratio) else None
 
 
 def check_threshold(threshold: float) -> None:
@@ -208,20 +259,34 @@ def check_threshold(threshold: float) -> None:
         )
 
 
-def compare_grids(old: Grid, new: Grid, threshold: float = DEFAULT_THRESHOLD) -> Comparison:
-    changes, powered = find_changes(old.cells, new.cells, min(old.cap, new.cap), threshold)
+def blind_spots(old: Grid, new: Grid, changes: Sequence[Change], powered: bool) -> list[str]:
+    """Returns a warning for each thing that the tests could not judge, or had to excuse."""
     regressed = {change.scope.series for change in changes if change.is_regression}
-    warnings = [*setup_differences(old, new), *unjudged(old, new, regressed)]
+    warnings = unjudged(old, new, regressed)
     if labels := dict.fromkeys(new.name(it.scope.series) for it in changes if it.excused):
         warnings.append(
             f"the figures of {', '.join(labels)} changed where the binary and its flags did not, "
             "so the cause is the machine, its load or chance, and not the code"
         )
+    if not changes:
+        warnings.append("the runs give nothing to test in the chosen measures")
+    elif not powered:
+        warnings.append("the runs are too small for any change to reach significance; add trials")
+    return warnings
+
+
+def compare_grids(
+    old: Grid,
+    new: Grid,
+    threshold: float = DEFAULT_THRESHOLD,
+    measures: tuple[Measure, ...] = EVERY_MEASURE,
+) -> Comparison:
+    cap = min(old.cap, new.cap)
+    changes, powered = find_changes(old.cells, new.cells, cap, threshold, measures)
+    warnings = [*setup_differences(old, new), *blind_spots(old, new, changes, powered)]
     for name, grid in (("old", old), ("new", new)):
         warnings += [f"in the {name} run, {warning}" for warning in grid.manifest.warnings]
-    if not powered:
-        warnings.append("the runs are too small for any change to reach significance; add trials")
-    return Comparison(changes, threshold, tuple(warnings))
+    return Comparison(changes, threshold, tuple(warnings), measures)
 
 
 def share_trials(old: Grid, new: Grid) -> bool:
@@ -234,13 +299,15 @@ def compare(
     new: str | os.PathLike[str],
     *,
     threshold: float = DEFAULT_THRESHOLD,
+    measures: str | Iterable[str] | None = None,
 ) -> Comparison:
     """Compares two results folders. A regression is significant and worse than `threshold`."""
     check_threshold(threshold)
+    chosen = chosen_measures(measures)
     before, after = grid_of(load_results(old)), grid_of(load_results(new))
     if not share_trials(before, after):
         raise InputError(
             f"{old} and {new} have no game, variant, engine and depth with finished trials in "
             "both; compare two runs of the same config"
         )
-    return compare_grids(before, after, threshold)
+    return compare_grids(before, after, threshold, chosen)

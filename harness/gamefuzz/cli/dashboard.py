@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from gamefuzz.analysis import DEFAULT_THRESHOLD
-from gamefuzz.cli._gate import ThresholdOption
+from gamefuzz.cli import _gate as gate
+from gamefuzz.report import DEFAULT_REPORTS
 
 
 def command(
@@ -17,9 +18,15 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Where to write the page. [default: report/dashboard]"),
     ] = None,
-    threshold: ThresholdOption = DEFAULT_THRESHOLD,
+    threshold: gate.ThresholdOption = DEFAULT_THRESHOLD,
+    measures: gate.MeasuresOption = None,
+    baseline: gate.BaselineOption = None,
+    reports: gate.ReportsOption = DEFAULT_REPORTS,
 ) -> None:
     """Write the history of many runs as a page, with its change points."""
     from gamefuzz.report.dashboard import write_dashboard
 
-    print(f"Dashboard: {write_dashboard(folders, out, threshold=threshold)}")
+    page = write_dashboard(
+        folders, out, threshold=threshold, measures=measures, baseline=baseline, reports=reports
+    )
+    print(f"Dashboard: {page}")

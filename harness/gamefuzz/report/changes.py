@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from gamefuzz.analysis.cells import Series
-from gamefuzz.analysis.measures import Measure
+from gamefuzz.analysis.history import Unrecovered
+from gamefuzz.analysis.measures import EVERY_MEASURE, Measure
 from gamefuzz.analysis.regression import Change, Comparison, Scope
 from gamefuzz.config.experiment import DEFAULT_ENGINE
 from gamefuzz.execution.progress import counted
+from gamefuzz.report.commits import range_text
 from gamefuzz.report.wording import TIMES, bounded, number, p_value
 
 _CAUSES = {
@@ -81,6 +83,31 @@ def describe(change: Change) -> str:
     return f"{scope_name(change.scope)}: {cause_of(change)} ({evidence})"
 
 
+def distinct_unrecovered(standing: Sequence[Unrecovered]) -> list[Unrecovered]:
+    """Leaves out those that only repeat another of the same run, and puts the newest first."""
+    return [
+        each
+        for run in dict.fromkeys(it.run for it in reversed(standing))
+        for change in distinct_changes([it.change for it in standing if it.run is run])
+        for each in standing
+        if each.change is change
+    ]
+
+
+def unrecovered_text(each: Unrecovered) -> str:
+    commits = range_text(each.run.before(each.change).grid.manifest, each.run.grid.manifest)
+    return (
+        f"{scope_name(each.now.scope)}: {cause_of(each.now)} ({size_of(each.now)}), "
+        f"since the run {each.run.name}; commits: {commits}"
+    )
+
+
+def rule_text(threshold: float, measures: Sequence[Measure]) -> str:
+    """Returns the words for how large a change must be, and in what, to be flagged."""
+    only = "" if tuple(measures) == EVERY_MEASURE else f" in {' or '.join(measures)}"
+    return f"past {threshold:g}{TIMES}{only}"
+
+
 def _row_name(scope: Scope) -> str:
     if scope.game is None:
         return series_name(scope.series)
@@ -90,6 +117,7 @@ def _row_name(scope: Scope) -> str:
 def _ratio_table(comparison: Comparison) -> list[str]:
     tested = {change.measure for change in comparison.changes}
     measures = [Measure.SECONDS, Measure.EXECS, Measure.EXEC_TIME, *tested & {Measure.COVERAGE}]
+    measures = [measure for measure in measures if measure in comparison.measures]
     cells: dict[Scope, dict[Measure, str]] = {}
     for change in comparison.changes:
         if change.measure in measures:
@@ -112,7 +140,7 @@ def comparison_text(comparison: Comparison) -> str:
     lines = [f"{'REGRESSION' if c.is_regression else 'Improved'}: {describe(c)}" for c in changes]
     rule = (
         f"significant after Holm's correction over {counted(len(comparison.changes), 'test')} "
-        f"and past {comparison.threshold:g}{TIMES}"
+        f"and {rule_text(comparison.threshold, comparison.measures)}"
     )
     verdict = f"* {rule}." if comparison.regressed else f"No regression that is {rule}."
     return "\n".join([*_ratio_table(comparison), *lines, verdict])

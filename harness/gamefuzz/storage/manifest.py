@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from gamefuzz.errors import InputError
+from gamefuzz.model.brief import brief
 from gamefuzz.model.games import Framework
 from gamefuzz.model.goals import Bugs, Goal, Until
 from gamefuzz.model.profiles import (
@@ -24,6 +25,7 @@ from gamefuzz.variants import VARIANTS
 FORMAT = 2
 """The newest format. An experiment is stored in the oldest one that can describe it."""
 MANIFEST = "manifest.json"
+_SHORT_HASH = 10
 
 
 class StoredSource(Stored):
@@ -222,14 +224,37 @@ class Machine(Stored):
     python: str
 
 
+class Commit(Stored):
+    """What was checked out in one of the user's git repositories."""
+
+    holds: str
+    """The first thing in it, which tells it from the others: `config`, a game or a label."""
+    hash: str = Field(pattern=r"^[0-9a-f]+$")
+    parents: tuple[str, ...] = ()
+    subject: str = ""
+    dirty: bool = False
+    """Whether a tracked file had been edited, or a file of the experiment was not tracked."""
+    url: str | None = Field(default=None, pattern=r"^https://[\w./-]+$")
+    """The repository's page, if it is on a public host."""
+
+    @property
+    def short(self) -> str:
+        return self.hash[:_SHORT_HASH]
+
+    def __str__(self) -> str:
+        return f"{self.short}-dirty" if self.dirty else self.short
+
+
 class Resumption(Stored):
     """A later run that added rows."""
 
     started: datetime
     gamefuzz: str
     machine: Machine
+    commits: tuple[Commit, ...] = Field(default=(), exclude_if=operator.not_)
 
 
+@brief
 class Manifest(Stored):
     format: int = 1
     gamefuzz: str
@@ -239,6 +264,8 @@ class Manifest(Stored):
     toolchain: dict[str, str]
     """`builder`, the versions of `clang`, `rlc` and `open_spiel`, and a container's `image`."""
     machine: Machine
+    commits: tuple[Commit, ...] = Field(default=(), exclude_if=operator.not_)
+    """One for each repository that held a file of the experiment when it was started."""
     warnings: tuple[str, ...] = ()
     """What may have disturbed the timings: load, swap, frequency scaling, unequal CPUs."""
     resumptions: tuple[Resumption, ...] = ()

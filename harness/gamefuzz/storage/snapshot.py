@@ -80,7 +80,7 @@ def take_snapshot(experiment: Experiment, earlier: StoredConfig | None = None) -
     for entry in experiment.variants:
         before = earlier.variants.get(entry.label) if earlier else None
         parts = {}
-        for role, part in _parts(experiment, entry):
+        for role, part in user_parts(experiment, entry):
             known_hashes = before.parts[role].files if before and role in before.parts else {}
             # The bytes of a seed are data, so other line ends make it another seed.
             files = as_hashed(dict(part.files), {} if role == "corpus" else known_hashes)
@@ -122,8 +122,8 @@ def _describe(source: Source, files: Files) -> StoredSource:
     )
 
 
-def _parts(experiment: Experiment, entry: VariantEntry) -> Iterator[tuple[str, UserFiles]]:
-    """Each of the user's files that the entry's trials depend on, with its role."""
+def user_parts(experiment: Experiment, entry: VariantEntry) -> Iterator[tuple[str, UserFiles]]:
+    """Yields each of the user's files that the entry's trials depend on, with its role."""
     values = {role: getattr(entry.variant, role) for role in PART_ROLES}
     for engine, options in experiment.options_of(entry).items():
         values |= {f"{engine}.{name}": value for name, value in options.items()}

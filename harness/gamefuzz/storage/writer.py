@@ -2,7 +2,6 @@
 
 import itertools
 import shlex
-import shutil
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,13 +14,14 @@ from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.files import DISK_FULL, replace_file
 from gamefuzz.model.findings import Finding
-from gamefuzz.storage import comparability
-from gamefuzz.storage.findings import INPUT_SUFFIX, save_finding
+from gamefuzz.storage import comparability, trial_files
+from gamefuzz.storage.commits import current_commits
 from gamefuzz.storage.folder import holds_results, lock_folder
 from gamefuzz.storage.journal import Journal, read_rows, read_trials
 from gamefuzz.storage.machine import describe_machine, machine_warnings
 from gamefuzz.storage.manifest import (
     MANIFEST,
+    Commit,
     Manifest,
     Resumption,
     StoredConfig,
@@ -41,7 +41,6 @@ from gamefuzz.storage.table import Table, layouts
 from gamefuzz.storage.versioned import encode_model
 from gamefuzz.targets.linking import Target, source_files
 
-LOG_LIMIT_BYTES = 64 * 1024
 _DETAIL_LIMIT = 1024
 
 
@@ -71,6 +70,7 @@ class ResultsWriter:
         rows: dict[TrialKey, TrialRow],
         manifest: Manifest,
         moved_to: Path | None,
+        commits: tuple[Commit, ...],
     ) -> None:
         self.folder, self.manifest, self._journal = folder, manifest, journal
         self.moved_to = moved_to
@@ -86,7 +86,7 @@ class ResultsWriter:
         self._resumption = None
         if self._measured:
             self._resumption = Resumption(
-                started=_now(), gamefuzz=version("gamefuzz"), machine=machine
+                started=_now(), gamefuzz=version("gamefuzz"), machine=machine, commits=commits
             )
             if machine.cpu != manifest.machine.cpu:
                 self.warnings.append(
@@ -173,10 +173,11 @@ class ResultsWriter:
                 return earlier
             if row.outcome.is_measured:
                 self._note_this_run()
-            name = f"{row.game}/{row.variant}/{row.engine}-d{row.depth}-t{row.trial}"
-            self._save_log(name, log)
-            self._save_corpus(name, corpus)
-            files = self._save_findings(name, [finding, *later_findings] if finding else [])
+            trial_files.save_log(self.folder, row.key, log)
+            if self.manifest.config.keep_corpus:
+                trial_files.save_corpus(self.folder, row.key, corpus)
+            findings = [finding, *later_findings] if finding else []
+            files = trial_files.save_findings(self.folder, row.key, findings)
             bugs = zip(row.bugs, itertools.chain(files, itertools.repeat(None)), strict=False)
             row = replace(
                 row,
@@ -201,38 +202,6 @@ class ResultsWriter:
             if warning not in self.manifest.warnings:
                 self.warn(warning)
 
-    # Each of these three also removes what an interrupted or failed attempt at the trial left.
-
-    def _save_log(self, name: str, log: bytes | None) -> None:
-        log_file = self.folder / f"logs/{name}.log"
-        if log:
-            log_file.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(log_file, log[-LOG_LIMIT_BYTES:], durable=False)
-        else:
-            log_file.unlink(missing_ok=True)
-
-    def _save_corpus(self, name: str, corpus: Sequence[bytes]) -> None:
-        if self.manifest.config.keep_corpus:
-            folder = self.folder / "corpus" / name
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(parents=True)
-            for number, content in enumerate(corpus, start=1):
-                (folder / f"{number:06}").write_bytes(content)
-
-    def _save_findings(self, name: str, findings: Sequence[Finding]) -> list[str]:
-        later = (f"findings/{name}-{number}.json" for number in itertools.count(2))
-        files, saved = itertools.chain([f"findings/{name}.json"], later), []
-        for finding, file in zip(findings, files, strict=False):
-            save_finding(finding, self.folder / file)
-            saved.append(file)
-        for path in (self.folder / file for file in files):
-            stale = [it for it in (path, path.with_suffix(INPUT_SUFFIX)) if it.exists()]
-            if not stale:
-                break
-            for each in stale:
-                each.unlink()
-        return saved
-
     def finish(self) -> None:
         with self._lock, _writing(self.folder):
             for table in self._tables:
@@ -244,7 +213,11 @@ def _now() -> datetime:
 
 
 def _next_manifest(
-    folder: Path, old: Manifest | None, config: StoredConfig, rows: Mapping[TrialKey, TrialRow]
+    folder: Path,
+    old: Manifest | None,
+    config: StoredConfig,
+    rows: Mapping[TrialKey, TrialRow],
+    commits: tuple[Commit, ...] = (),
 ) -> Manifest:
     """Returns the manifest for a run of `config` on top of `rows`, or refuses to mix the two."""
     if old:
@@ -263,6 +236,7 @@ def _next_manifest(
         config=config,
         toolchain={},
         machine=describe_machine(),
+        commits=commits,
     )
 
 
@@ -284,6 +258,7 @@ def open_results(
     Call `use_toolchain` before anything is built.
     """
     snapshot = take_snapshot(experiment)  # Refuses a bad source before the folder is touched.
+    commits = current_commits(experiment)  # The folder may be tracked, and this run changes it.
     if fresh:
         folder = folder.resolve()  # The working folder may be what is moved aside.
     with ExitStack() as held:
@@ -293,14 +268,14 @@ def open_results(
             if old:
                 snapshot = take_snapshot(experiment, old.config)
             journal, rows = read_trials(folder)
-            manifest = _next_manifest(folder, old, snapshot.config, rows)
+            manifest = _next_manifest(folder, old, snapshot.config, rows, commits)
             # The manifest comes first, because it is what marks the folder as ours.
             if manifest != old:
                 replace_file(folder / MANIFEST, encode_model(manifest))
             held.enter_context(journal.appending())
             for relative, files in snapshot.sources.items():
                 keep_copies(folder / relative, files)
-            writer = ResultsWriter(folder, journal, rows, manifest, moved_to)
+            writer = ResultsWriter(folder, journal, rows, manifest, moved_to, commits)
         try:
             yield writer
         except BaseException:

@@ -17,7 +17,7 @@ from gamefuzz.errors import InputError
 from gamefuzz.files import scratch_folder
 from gamefuzz.storage.findings import INPUT_SUFFIX, SourceLink, read_stored_finding
 from gamefuzz.storage.journal import JOURNAL, encode_row, read_rows
-from gamefuzz.storage.manifest import MANIFEST, Manifest, load_manifest
+from gamefuzz.storage.manifest import MANIFEST, Commit, Manifest, load_manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.storage.snapshot import as_hashed, driver_folder, part_folder, source_folder
 from gamefuzz.storage.table import encode_table, layouts
@@ -111,7 +111,21 @@ def _public_manifest(manifest: Manifest, scrub: _Scrubber) -> Manifest:
         for target in manifest.targets
     )
     warnings = tuple(map(scrub, manifest.warnings))
-    return manifest.model_copy(update={"warnings": warnings, "targets": targets})
+    public = {
+        "warnings": warnings,
+        "targets": targets,
+        "commits": _public_commits(manifest.commits),
+        "resumptions": tuple(
+            it.model_copy(update={"commits": _public_commits(it.commits)})
+            for it in manifest.resumptions
+        ),
+    }
+    return manifest.model_copy(update=public)
+
+
+def _public_commits(commits: Iterable[Commit]) -> tuple[Commit, ...]:
+    """The repository may be private, so its name and its messages stay behind."""
+    return tuple(it.model_copy(update={"subject": "", "url": None}) for it in commits)
 
 
 def _without_folders(command: str) -> str:
