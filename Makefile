@@ -39,7 +39,8 @@ tables: report ## Compile every LaTeX table of report/published in a two-column 
 nightly: setup ## A dated run of configs/nightly.yaml, the regression gate and the dashboard
 	$(BIN)/gamefuzz nightly
 
-strategies: setup ## Measure the taint-guided strategies' payoffs
+strategies: ## Measure the taint-guided strategies of STRATEGIES (default configs/strategies.yaml)
+	@sh scripts/setup.sh strategies "$(STRATEGIES)"
 	$(BIN)/gamefuzz strategies "$(STRATEGIES)"
 
 lint: ## Style, formatting, layers and types

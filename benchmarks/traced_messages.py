@@ -14,10 +14,11 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.config import load_experiment
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.strategies import STRATEGIES
-from gamefuzz.targets.rulebook.tracing.target import build_traced
+from gamefuzz.model.tracing import Conditions
+from gamefuzz.targets.traced import traced_game
 from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign
+from gamefuzz.workflows.strategies.serving import open_tracer
 from gamefuzz.workflows.strategies.templates import read_template, template_path
-from gamefuzz.workflows.strategies.tracer import Tracer
 
 GOAL_RATE = 500
 GOAL_SECONDS = 300
@@ -33,14 +34,12 @@ def slowest_rate(messages: int | None) -> float:
         for entry in experiment.games:
             path = template_path(entry)
             assert path
-            target = build_traced(BuildCache(toolchain), entry.game)
-            template = read_template(path, target.grammar)
+            target = traced_game(BuildCache(toolchain), entry.game)
+            template = read_template(path, target.paths)
             for name in STRATEGIES:
                 start = time.perf_counter()
-                with Tracer(target, 1, limits) as tracer:
-                    run_campaign(
-                        tracer, CampaignPlan(({name: 1},), count, settings.max_moves, template, 1)
-                    )
+                with open_tracer(target, Conditions(1, limits, settings.max_moves)) as tracer:
+                    run_campaign(tracer, CampaignPlan(({name: 1},), count, template, 1))
                 rates.append(count / (time.perf_counter() - start))
                 print(f"{entry.game.name}, {name}: {rates[-1]:,.0f} messages a second")
     return min(rates)

@@ -4,6 +4,8 @@
 #   setup.sh python   the locked environment, in .venv
 #   setup.sh build    that, and clang with libFuzzer unless a container will build
 #   setup.sh test     that, clang in any case, and the tools that the tests drive
+#   setup.sh strategies CONFIG
+#                     as for build, and the SIP phones that the config names
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/apt.sh
@@ -55,6 +57,11 @@ install_clang() {
     apt_install $packages
 }
 
+install_programs() {
+    missing=$(.venv/bin/python scripts/missing_programs.py "$1")
+    [ -z "$missing" ] || apt_install $missing
+}
+
 install_test_tools() {
     missing=
     for tool in git podman runc buildah debootstrap; do
@@ -67,6 +74,8 @@ install_test_tools() {
         missing="$missing debian-archive-keyring"
     # Without what they recommend, Podman cannot run rootless and Chromium has no sandbox.
     [ -z "$missing" ] || apt_install --install-recommends $missing
+    have pdflatex || apt_install texlive-latex-base
+    install_programs configs/sip.yaml
     have pdflatex || apt_install texlive-latex-base
 }
 
@@ -107,11 +116,15 @@ install_python
 case ${1:-build} in
     python) ;;
     build) install_clang ;;
+    strategies)
+        install_programs "${2:-strategies}"
+        install_clang
+        ;;
     test)
         install_clang host
         install_test_tools
         unpack_docker
         install_actionlint
         ;;
-    *) say "unknown step $1; choose from python, build, test" && exit 2 ;;
+    *) say "unknown step $1; choose from python, build, strategies, test" && exit 2 ;;
 esac

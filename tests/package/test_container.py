@@ -18,10 +18,11 @@ from gamefuzz.build.recipe import CC, Recipe
 from gamefuzz.errors import BuildError, MachineError
 from gamefuzz.model.games import shipped_games
 from gamefuzz.model.limits import Limits
+from gamefuzz.model.tracing import Conditions
 from gamefuzz.paths import shipped
 from gamefuzz.targets.rulebook.tracing.target import build_traced
 from gamefuzz.workflows.diagnosis import Status, diagnose
-from gamefuzz.workflows.strategies.tracer import Tracer
+from gamefuzz.workflows.strategies.serving import open_tracer
 from support.containers import BASE_IMAGE, docker_service, podman_service, wait_until
 
 # One worker runs them all, so each engine builds the image once.
@@ -75,10 +76,11 @@ def test_a_part_and_a_second_game_are_built_and_a_finding_has_its_call_stack(eng
 
 
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
-    target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"])
-    with Tracer(target, 1, Limits(None, 25, 64)) as tracer:
-        traced = tracer.trace((target.grammar.read("mark {x: 7, y: 0}"),))
-    assert (traced.counts, traced.operands(0, 0), traced.uses(0, 1)) == ((1,), (3,), [])
+    target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"].rl)
+    with open_tracer(target, Conditions(1, Limits(None, 25, 64), 1)) as tracer:
+        traced = tracer.trace((target.syntax.read("mark {x: 7, y: 0}"),))
+    x, y = ((0, leaf) for leaf in traced.parsed[0].leaves)
+    assert (traced.counts, traced.operands(x), traced.uses(y)) == ((1,), (3,), [])
 
 
 def test_set_up_wants_no_clang_beside_an_engine(engine, pytestconfig):

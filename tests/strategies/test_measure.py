@@ -197,6 +197,6 @@ def test_a_newer_format_and_a_damaged_row_are_named(copy):
     (copy / JOURNAL).write_bytes(b"{}\n" + (copy / JOURNAL).read_bytes())
     with pytest.raises(InputError, match=r"jsonl:1: this row is damaged"):
         load_campaigns(copy)
-    (copy / MANIFEST).write_text('{"format": 2}')
+    (copy / MANIFEST).write_text('{"format": 3}')
     with pytest.raises(InputError, match="upgrade gamefuzz"):
         load_campaigns(copy)

@@ -7,44 +7,43 @@ from gamefuzz.config.experiment import GameEntry
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import scalable_games
 from gamefuzz.model.strategies import STRATEGIES
+from gamefuzz.model.tracing import Mutation
 from gamefuzz.paths import shipped
 from gamefuzz.storage.campaigns import load_campaigns
+from gamefuzz.targets.rulebook.tracing.taint import MoveStatus
 from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign, traced_messages
-from gamefuzz.workflows.strategies.mutations import Mutation, Mutator
+from gamefuzz.workflows.strategies.mutations import mutated
 from gamefuzz.workflows.strategies.nodes import GROUP_SIZE, Node, NodeList
 from gamefuzz.workflows.strategies.strategies import CHOOSERS, CampaignState
-from gamefuzz.workflows.strategies.taint import MoveStatus
 from gamefuzz.workflows.strategies.templates import default_template, read_template, template_path
 
 PUT = "put {guarded: 3, stored: 4, unused: 5}"
 
 
 def traced(tracer, *moves):
-    return tracer.trace(tuple(map(tracer.grammar.read, moves)))
+    return tracer.trace(tuple(map(tracer.syntax.read, moves)))
 
 
 def situation(tracer, *moves, template=None):
-    nodes = NodeList(tracer.grammar)
+    nodes = NodeList()
     nodes.add(traced(tracer, *moves))
-    return CampaignState(
-        nodes, tracer.grammar, template or default_template(tracer.grammar), Random(1)
-    )
+    return CampaignState(nodes, template or default_template(tracer.syntax.rules), Random(1))
 
 
 def path(choice):
-    return choice.node.subtree.path if choice.node.subtree else "trace"
+    return choice.node.path or "trace"
 
 
 def mutants(tracer, moves, index, name, mutation, count=200):
     whole = traced(tracer, *moves)
-    subtrees = tracer.grammar.parse(whole.message[index]).subtrees
-    node = Node(whole, index, next((each for each in subtrees if each.path == name), None))
-    mutator = Mutator(tracer, Random(1), 40)
-    return [mutator.mutated(node, mutation) for _ in range(count)]
+    subtrees = tracer.syntax.parse(whole.message[index]).subtrees
+    node = Node(whole, next(((index, each) for each in subtrees if each.path == name), None), name)
+    random = Random(1)
+    return [mutated(tracer.grammar, random, node, mutation) for _ in range(count)]
 
 
 def plan(tracer, *phases, messages=40, seed=1):
-    return CampaignPlan(phases, messages, 12, default_template(tracer.grammar), seed)
+    return CampaignPlan(phases, messages, default_template(tracer.syntax.rules), seed)
 
 
 def test_the_config_knows_every_strategy():
@@ -88,13 +87,13 @@ def test_the_use_of_a_value_chooses_its_mutation(known):
         ("put.stored", "repeat", ()),
         ("put.stored", "own_rule", ()),
     }
-    mutator = Mutator(known, Random(1), 10)
-    tried = {mutator.mutated(*c)[0].values[0] for c in choices if c.mutation == "boundary"}
+    bounded = (each for each in choices if each.mutation == "boundary")
+    tried = {mutated(known.grammar, state.random, *each)[0].values[0] for each in bounded}
     assert tried == {9, 10, 11}
 
 
 def test_the_node_list_stays_bounded(known):
-    nodes, message = NodeList(known.grammar), traced(known, PUT)
+    nodes, message = NodeList(), traced(known, PUT)
     for _ in range(2 * GROUP_SIZE):
         nodes.add(message)
     assert len(nodes) == 5 * GROUP_SIZE
@@ -102,8 +101,8 @@ def test_the_node_list_stays_bounded(known):
 
 def test_the_four_mutations(open_tracer):
     moves = ["mark {x: 1, y: 2}", "mark {x: 0, y: 0}"]
-    with open_tracer("tic_tac_toe") as tracer:
-        first, second = map(tracer.grammar.read, moves)
+    with open_tracer("tic_tac_toe", max_moves=40) as tracer:
+        first, second = map(tracer.syntax.read, moves)
         made = {each: mutants(tracer, moves, 0, "mark.x", each) for each in Mutation}
         games = mutants(tracer, moves, 0, "trace", Mutation.OWN_RULE, 20)
         assert {status for game in games for status in tracer.trace(game).statuses} == {2}
@@ -123,7 +122,7 @@ def test_the_four_mutations(open_tracer):
 
 def test_another_rule_for_a_move_is_another_action(known):
     made = mutants(known, [PUT], 0, "put", Mutation.OTHER_RULE, 30)
-    assert {known.grammar.name(message[0].action) for message in made} == {"look", "poke"}
+    assert {known.syntax.name(message[0].action) for message in made} == {"look", "poke"}
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
@@ -133,7 +132,7 @@ def test_every_mutant_of_every_shape_is_a_valid_move(open_tracer, name):
             assert each.bug is None
             assert len(each.message) <= 12
             for move in each.message:
-                assert tracer.grammar.read(tracer.grammar.text(move)) == move
+                assert tracer.syntax.read(tracer.syntax.text(move)) == move
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
@@ -153,10 +152,10 @@ def test_a_published_campaign_repeats(open_tracer, game, player):
     published = load_campaigns(shipped("results/published/strategies"))
     settings, measured = published.manifest.settings, published.manifest.games[game]
     row = published.rows[game, measured.depths[-1], player, 1]
-    with open_tracer(game, row.depth, settings.hang_limit) as tracer:
+    with open_tracer(game, row.depth, settings.hang_limit, settings.max_moves) as tracer:
         entry = GameEntry(scalable_games()[game], (1,), 1)
-        template = read_template(template_path(entry), tracer.grammar)
-        again = CampaignPlan(row.phases, settings.messages, settings.max_moves, template, row.seed)
+        template = read_template(template_path(entry), tracer.syntax.rules)
+        again = CampaignPlan(row.phases, settings.messages, template, row.seed)
         campaign = run_campaign(tracer, again)
     assert tuple(round(score, 6) for score in campaign.entropies) == row.entropy
     assert tuple(round(score, 6) for score in campaign.powers) == row.power
@@ -173,9 +172,9 @@ def test_a_campaign_draws_from_each_phase_in_turn(known):
     "game", [g for g in scalable_games().values() if g.rl], ids=lambda g: g.name
 )
 def test_every_shipped_game_has_a_template_that_plays(open_tracer, game):
-    with open_tracer(game.name, depth=2) as tracer:
-        template = read_template(template_path(GameEntry(game, (1,), 1)), tracer.grammar)
-        campaign = run_campaign(tracer, CampaignPlan([{"III": 1}], 30, 20, template, 1))
+    with open_tracer(game.name, depth=2, max_moves=20) as tracer:
+        template = read_template(template_path(GameEntry(game, (1,), 1)), tracer.syntax.rules)
+        campaign = run_campaign(tracer, CampaignPlan([{"III": 1}], 30, template, 1))
     assert len(set(campaign.powers)) > 1
 
 
@@ -188,7 +187,7 @@ def test_every_shipped_game_has_a_template_that_plays(open_tracer, game):
 )
 def test_templates_are_read_as_people_type_them(known, tmp_path, text):
     (tmp_path / "t.yaml").write_bytes(text.encode())
-    template = read_template(tmp_path / "t.yaml", known.grammar)
+    template = read_template(tmp_path / "t.yaml", known.syntax.rules)
     assert template == {"put.stored": (Mutation.REPEAT,), "look": tuple(Mutation)}
 
 
@@ -205,4 +204,4 @@ def test_templates_are_read_as_people_type_them(known, tmp_path, text):
 def test_a_wrong_template_is_refused(known, tmp_path, text, error):
     (tmp_path / "t.yaml").write_text(text)
     with pytest.raises(InputError, match=error):
-        read_template(tmp_path / "t.yaml", known.grammar)
+        read_template(tmp_path / "t.yaml", known.syntax.rules)

@@ -11,6 +11,7 @@ from scipy.optimize import linprog
 
 from gamefuzz.analysis.survival import Floats, percentile_interval, seeded
 from gamefuzz.errors import InputError
+from gamefuzz.model.brief import brief
 
 _TOLERANCE = 1e-7
 """What either side may still gain by deviating, as a share of the payoffs in play."""
@@ -73,6 +74,7 @@ class Stability:
     """The fraction of resamples whose mix holds the strategy."""
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class Solution:
     table: PayoffTable

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from gamefuzz.engines import Search
 from gamefuzz.model.against import Against
+from gamefuzz.model.brief import brief
 from gamefuzz.model.bugs import RealBug
 from gamefuzz.model.games import Game, Source, make_source, source_settings
 from gamefuzz.model.goals import Goal
 from gamefuzz.model.profiles import Differences, Profile, Switches, switched
+from gamefuzz.model.programs import Program
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import EngineOptions, OptionValue, Variant, merged
 from gamefuzz.targets.linking import KINDS
@@ -32,6 +34,7 @@ class StrategySettings:
     max_moves: int = 200
     mix: tuple[tuple[str, float], ...] = ()
     """Strategies with their weights, which need not add up to 1."""
+    max_bytes: int = 2048
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class GameEntry:
     trials: int
     template: Path | None = None
     """The file of message templates that strategy III fills in."""
+
+
+@dataclass(frozen=True)
+class ProgramEntry:
+    program: Program
+    trials: int
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,7 @@ class Cell:
         return Search(seed, self.settings, seeds=self.variant.corpus)
 
 
+@brief
 @dataclass(frozen=True)
 class Experiment:
     name: str
@@ -114,6 +124,8 @@ class Experiment:
     goal: Goal = field(default_factory=Goal)
     file: Path | None = field(default=None, compare=False)
     """The config that it was read from."""
+    programs: tuple[ProgramEntry, ...] = ()
+    """Only `gamefuzz strategies` measures them."""
 
     @property
     def differences(self) -> Differences:

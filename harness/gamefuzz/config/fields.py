@@ -86,6 +86,7 @@ _QUANTITY = WithJsonSchema({"anyOf": [{"type": "number", "exclusiveMinimum": 0},
 _WEIGHT = WithJsonSchema({"anyOf": [{"type": "number", "minimum": 0}, NUMBER_AS_TEXT]})
 
 Text = Annotated[str, scalar(str.strip), _TEXT]
+Verbatim = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Name = Annotated[str, scalar(safe_name), _NAME]
 Count = Annotated[int, whole(1, MAX_TRIALS), whole_schema(1, MAX_TRIALS)]
 Depth = Annotated[int, whole(1, MAX_DEPTH), whole_schema(1, MAX_DEPTH)]
@@ -94,6 +95,8 @@ Seconds = Annotated[float, scalar(parse_duration), _QUANTITY]
 Megabytes = Annotated[int, scalar(parse_megabytes), _QUANTITY]
 Messages = Annotated[int, whole(2, 1_000_000), whole_schema(2, 1_000_000)]
 Moves = Annotated[int, whole(1, 100_000), whole_schema(1, 100_000)]
+Bytes = Annotated[int, whole(16, 8192), whole_schema(16, 8192)]
+Port = Annotated[int, whole(1, 65_535), whole_schema(1, 65_535)]
 Weight = Annotated[float, scalar(parse_weight), _WEIGHT]
 VariantName = Annotated[str, scalar(lambda name: find_variant(name).name), _TEXT]
 EngineName = Annotated[str, scalar(lambda name: find_engine(name).name), _TEXT]

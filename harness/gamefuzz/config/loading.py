@@ -1,14 +1,17 @@
 """Finds and loads a config, and says on which line it is wrong."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gamefuzz.config.experiment import Experiment
 from gamefuzz.config.fields import KeyProblem, Section
+from gamefuzz.config.mapping import mapping_document
 from gamefuzz.config.model import Config
 from gamefuzz.config.names import look_up
 from gamefuzz.config.resolve import resolve
@@ -39,16 +42,22 @@ def find_config(config: str | os.PathLike[str]) -> Path:
     )
 
 
-def load_experiment(config: str | os.PathLike[str]) -> Experiment:
-    """Reads a config, given its path or a shipped name. Raises InputError with file and line."""
-    return resolve(*load_model(Config, find_config(config)))
+def load_experiment(config: str | os.PathLike[str] | Mapping[str, Any]) -> Experiment:
+    """Reads a config, given its path, a shipped name or a dict of its keys.
+
+    A fault raises InputError, which names the key, and for a file its line.
+    """
+    if isinstance(config, Mapping):
+        document = mapping_document(config)
+        return replace(resolve(validated(Config, document), document), file=None)
+    document = read_document(find_config(config))
+    return resolve(validated(Config, document), document)
 
 
-def load_model(model: type[_Section], path: Path) -> tuple[_Section, Document]:
-    """Reads any YAML file that people type. The document gives later errors their lines."""
-    document = read_document(path)
+def validated(model: type[_Section], document: Document) -> _Section:
+    """Checks any YAML file that people type against its model."""
     try:
-        return model.model_validate(document.data), document
+        return model.model_validate(document.data)
     except ValidationError as error:
         problems = (_describe(document, problem) for problem in error.errors()[:100])
         raise InputError("\n".join(list(dict.fromkeys(problems))[:_SHOWN_PROBLEMS])) from None

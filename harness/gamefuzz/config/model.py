@@ -1,5 +1,7 @@
 """A config as it is written. The docstrings here are the JSON Schema's descriptions."""
 
+import shlex
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, create_model, model_validator
@@ -104,6 +106,46 @@ class GameSection(Section):
     """Strategy III's template, relative to the config."""
 
 
+def _words(value: object) -> object:
+    """A command may be one line, which is split as a shell would split it."""
+    words = as_list(shlex.split(value) if isinstance(value, str) else value)
+    if isinstance(words, list) and not all(isinstance(word, str) for word in words):
+        raise ValueError("write it as one line, or as a list of words")
+    return words
+
+
+class ProgramSection(Section):
+    """A shipped SIP phone, or with `command` a program of your own that reads UDP."""
+
+    use: Text | None = None
+    """The shipped program to start from, if this entry has another name."""
+    command: Annotated[
+        tuple[fields.Verbatim, ...],
+        BeforeValidator(_words, json_schema_input_type=Text | list[fields.Verbatim]),
+    ] = ()
+    """Runs without a shell, in a scratch home. A path to its program is relative to the config."""
+    files: dict[str, Text | None] = Field(default_factory=dict)
+    """Files to copy into that home, as NAME: FILE. `NAME/:` makes an empty folder."""
+    port: fields.Port | None = None
+    """The UDP port on which it listens."""
+    sender_port: fields.Port | None = None
+    """The port that messages come from, and where replies are collected."""
+    probe: fields.Verbatim | None = None
+    """A datagram that it ignores, sent to learn when it has started. Empty unless set."""
+    grammar: Text | None = None
+    """An ABNF file, relative to the config, or `sip` for the shipped grammar and seeds."""
+    start: Text | None = None
+    """The grammar's rule for a whole message."""
+    seeds: _Texts = ()
+    """Files, or folders of files, with one message each. Every campaign starts with them."""
+    template: Text | None = None
+    """Strategy III's template, relative to the config."""
+    retaint: fields.Switch | None = None
+    """Whether an argument that has lost its taint gets it back if it occurs in the message."""
+    trials: Count | None = None
+    """Campaigns of each strategy, in place of the experiment's number."""
+
+
 class StrategiesSection(Section):
     """What `gamefuzz strategies` measures."""
 
@@ -112,7 +154,9 @@ class StrategiesSection(Section):
     messages: fields.Messages = experiment.StrategySettings.messages
     """Messages in one campaign."""
     max_moves: fields.Moves = experiment.StrategySettings.max_moves
-    """The longest message, in moves."""
+    """The longest message to a game, in moves."""
+    max_bytes: fields.Bytes = experiment.StrategySettings.max_bytes
+    """The longest message to a program."""
     mix: dict[str, fields.Weight] | None = None
     """A mix to play besides the equilibria, such as {II.b: 0.1, III: 0.9}."""
 
@@ -141,23 +185,33 @@ class VariantSection(OptionsSection):
         return value if isinstance(value, dict) else {"use": value}
 
 
-def _games(value: object) -> object:
+def _by_name(kind: str, example: str, value: object) -> object:
+    """A list of names, or one name, stands for entries without keys."""
     if not value:
-        raise ValueError("is empty; name a game, such as `blackjack: {depths: [1, 2]}`")
+        raise ValueError(f"is empty; name a {kind}, such as `{example}`")
     if isinstance(value, dict):
         return value
     names = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str) for name in names):
-        raise ValueError("write each game as `NAME: {depths: [1, 2]}`, with no dash before it")
+        keys = example.partition(" ")[2]
+        raise ValueError(f"write each {kind} as `NAME: {keys}`, with no dash before it")
     if len({fold(str(name)) for name in names}) < len(names):
-        raise ValueError("names a game twice; keep one")
+        raise ValueError(f"names a {kind} twice; keep one")
     return dict.fromkeys(names)
 
 
 _Games = Annotated[
     dict[str, GameSection],
     BeforeValidator(
-        _games, json_schema_input_type=dict[str, GameSection | None] | list[Text] | Text
+        partial(_by_name, "game", "blackjack: {depths: [1, 2]}"),
+        json_schema_input_type=dict[str, GameSection | None] | list[Text] | Text,
+    ),
+]
+_Programs = Annotated[
+    dict[str, ProgramSection],
+    BeforeValidator(
+        partial(_by_name, "program", "linphone: {trials: 3}"),
+        json_schema_input_type=dict[str, ProgramSection | None] | list[Text] | Text,
     ),
 ]
 _Variant = VariantName | VariantSection
@@ -210,8 +264,16 @@ class Config(OptionsSection):
     give_up_trials: Count | None = None
     """Skip a depth's other trials if its first this many find nothing."""
     strategies: StrategiesSection | None = None
-    games: _Games
+    games: _Games = Field(default_factory=dict)
     """The games by name."""
+    programs: _Programs = Field(default_factory=dict)
+    """The programs by name, for `gamefuzz strategies`."""
+
+    @model_validator(mode="after")
+    def _has_a_target(self) -> Self:
+        if not (self.games or self.programs):
+            raise ValueError("needs the key `games`, or for `gamefuzz strategies`, `programs`")
+        return self
 
     @classmethod
     def expand(cls, value: object) -> object:

@@ -19,6 +19,7 @@ from gamefuzz.config.model import (
 )
 from gamefuzz.config.names import find_game, find_strategy, nearest_safe_name, safe_name
 from gamefuzz.config.options import read_options
+from gamefuzz.config.programs import read_programs
 from gamefuzz.config.variants import read_variants, review_variants
 from gamefuzz.documents import Document, Place
 from gamefuzz.errors import InputError, quoted
@@ -40,6 +41,8 @@ _TOO_MANY = f"the limit for one experiment is {MAX_TRIALS:,} trials"
 
 
 def resolve(config: Config, document: Document) -> Experiment:
+    if config.variants and not config.games:
+        raise document.error(("variants",), "these fuzz games, and there is none; add `games`")
     games = _games(config, document)
     experiment = Experiment(
         name=_name(config, document),
@@ -59,6 +62,7 @@ def resolve(config: Config, document: Document) -> Experiment:
         switches=switches_of(config.differences),
         goal=Goal(config.bugs, config.until, config.coverage, config.keep_corpus),
         file=document.path,
+        programs=read_programs(config, document),
     )
     for position, engine in enumerate(config.engines):
         if engine in config.engines[:position]:
@@ -87,7 +91,7 @@ def _strategies(section: StrategiesSection | None, document: Document) -> Strate
     use = _strategy_names(dict(enumerate(section.use)), document, "use")
     mixed = _strategy_names({name: name for name in weights}, document, "mix")
     mix = tuple(zip(mixed, weights.values(), strict=True))
-    return StrategySettings(use, section.messages, section.max_moves, mix)
+    return StrategySettings(use, section.messages, section.max_moves, mix, section.max_bytes)
 
 
 def _strategy_names(

@@ -25,6 +25,7 @@ def config_schema() -> str:
     schema: dict[str, Any] = {
         "$schema": _Generator.schema_dialect,
         **Config.model_json_schema(schema_generator=_Generator),
+        "anyOf": [{"required": ["games"]}, {"required": ["programs"]}],
         "patternProperties": {f"^{ANCHOR_PREFIX}": {"description": "A place for YAML anchors."}},
     }
     for section in (schema, schema["$defs"]["VariantSection"]):

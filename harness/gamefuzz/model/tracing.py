@@ -12,8 +12,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
-from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.findings import Finding, FindingKind
 from gamefuzz.model.limits import Limits
+from gamefuzz.model.programs import ProgramFinding
 
 ROOT = ""
 """The path of a whole message."""
@@ -100,7 +101,9 @@ class Reach(NamedTuple):
 
     followed: float
     """The share of the message that taint could follow."""
-    answered: bool
+    is_answered: bool
+    is_whole: bool
+    """False if the message caused more calls than the tracer could record."""
 
 
 class Traced(Protocol):
@@ -180,5 +183,5 @@ class TracedTarget(Protocol):
     ) -> AbstractContextManager[Tracer]:
         """Returns a tracer, which may start a binary of the target's with `serve`."""
 
-    def finding(self, name: str, conditions: Conditions, traced: Any) -> Any:
-        """Returns what `save_finding` stores of a message that ended in a bug."""
+    def finding(self, name: str, conditions: Conditions, traced: Any) -> Finding | ProgramFinding:
+        """Returns what `gamefuzz replay` needs of a message that ended in a bug."""

@@ -9,6 +9,7 @@ from gamefuzz.analysis.becker.games import finished_targets, strategy_payoffs
 from gamefuzz.analysis.equilibrium import Solution, solve_measured
 from gamefuzz.errors import InputError
 from gamefuzz.execution.progress import counted
+from gamefuzz.model.brief import brief
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report import strategy_tables as tables
 from gamefuzz.report.equilibrium_section import equilibrium_card, mix_table
@@ -17,12 +18,22 @@ from gamefuzz.report.figures import figure_style
 from gamefuzz.report.page import Block, Bullets, Folded, Page, Section, Text, write_page
 from gamefuzz.report.provenance import moment
 from gamefuzz.report.strategy_figures import best_figure, distribution_figure, payoff_figure
+from gamefuzz.report.strategy_programs import claims_section, measured_programs, reach_section
 from gamefuzz.report.wording import listed
 from gamefuzz.storage.campaigns import Campaigns, load_campaigns
 
 _MEASURED = (Payoff.ENTROPY, Payoff.POWER)
+_GAMES = (
+    "Games stand in for the paper's SIP phones. A campaign's first message is a game of random "
+    "legal moves, and counts for its strategy."
+)
+_PROGRAMS = (
+    "Each message goes to a fresh process of the program. A campaign starts with the seeds, which "
+    "count for its strategy. A preloaded library traces the calls, where the paper used ptrace."
+)
 
 
+@brief
 @dataclass(frozen=True)
 class StrategiesReport:
     folder: Path
@@ -38,10 +49,10 @@ def _equilibria(campaigns: Campaigns, solutions: dict[Payoff, Solution]) -> Sect
     blocks += [equilibrium_card(f"The {kind} game", each) for kind, each in solutions.items()]
     blocks.append(
         Text(
-            "The fuzzer picks a strategy and Nature a game and depth. Each target's payoffs are "
+            "The fuzzer picks a strategy and Nature a target. Each target's payoffs are "
             "scaled by its best strategy's, so a value of 1 means the best on every target."
             if solutions
-            else "No data flowed from any move into its game, so every payoff is 0."
+            else "No data flowed from any message into its target, so every payoff is 0."
         )
     )
     if notes := list(dict.fromkeys(note for each in solutions.values() for note in remarks(each))):
@@ -80,6 +91,8 @@ def _played(campaigns: Campaigns) -> Section:
 
 def _bugs(campaigns: Campaigns) -> Section:
     distinct = tables.distinct_bug_table(campaigns)
+    if not distinct.rows and len(measured_programs(campaigns)) == len(campaigns.targets):
+        return Section("bugs", "Bugs", [Text("No message crashed a program or made it hang.")])
     blocks: list[Block] = [
         tables.found_table(campaigns),
         tables.wait_table(campaigns),
@@ -93,13 +106,17 @@ def _bugs(campaigns: Campaigns) -> Section:
 def _limits(campaigns: Campaigns) -> Section:
     manifest = campaigns.manifest
     games = {name: game for name, game in manifest.games.items() if game.depths}
+    has_games = not all(game.program for game in games.values())
+    sizes = [f"{counted(manifest.settings.max_moves, 'move')}"] if has_games else []
+    sizes += sorted({counted(it.program.max_bytes, "byte") for it in games.values() if it.program})
     items = [
         "The method, Table I and the two figures follow Becker et al., Improving Fuzz Testing "
-        "using Game Theory, with games in place of SIP phones.",
-        "A campaign's first message is a game of random legal moves, and counts for its strategy.",
-        "Strategy III is only as good as its templates. A language model wrote the shipped ones.",
+        "using Game Theory.",
+        *([_GAMES] if has_games else []),
+        *([_PROGRAMS] if measured_programs(campaigns) else []),
+        "Strategy III is only as good as its templates. The shipped ones are model-written.",
         f"Made with gamefuzz {manifest.gamefuzz}, seed {manifest.settings.seed}, messages of up to "
-        f"{counted(manifest.settings.max_moves, 'move')}, and "
+        f"{' or '.join(sizes)}, and "
         f"{', '.join(f'{tool} {which}' for tool, which in manifest.toolchain.items())}.",
     ]
     if bare := [name for name, game in games.items() if not game.has_template]:
@@ -116,13 +133,14 @@ def write_strategies_report(
     campaigns = load_campaigns(folder)
     manifest = campaigns.manifest
     if not finished_targets(campaigns):
-        raise InputError(f"{folder} has no game with results for every strategy; resume its run")
+        raise InputError(f"{folder} has no target with results for every strategy; resume its run")
     solved = {kind: solve_measured(strategy_payoffs(campaigns, kind)) for kind in Payoff}
     solutions = {kind: solution for kind, solution in solved.items() if solution}
+    of_programs = (claims_section, reach_section) if measured_programs(campaigns) else ()
     with figure_style():
         sections = [
             _equilibria(campaigns, solutions),
-            *(build(campaigns) for build in (_payoffs, _played, _bugs, _limits)),
+            *(build(campaigns) for build in (_payoffs, _played, *of_programs, _bugs, _limits)),
         ]
     subtitle = (
         f"{counted(len(campaigns.rows), 'campaign')} of "

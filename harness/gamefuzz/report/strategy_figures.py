@@ -1,4 +1,4 @@
-"""Draws the two figures of Becker et al., with a panel for each game and depth."""
+"""Draws the two figures of Becker et al., with a panel for each target."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gamefuzz.analysis.becker import Payoff, running_payoff
-from gamefuzz.analysis.becker.games import TWO_PHASE, finished_targets, mix_name
+from gamefuzz.analysis.becker.games import TWO_PHASE, finished_targets, label_of, mix_name
 from gamefuzz.model.strategies import STRATEGIES
 from gamefuzz.report.figures import (
     GREY,
@@ -60,7 +60,9 @@ def _panels(
         for player in players:
             if trials := campaigns.trials(target, player):
                 draw(axes, [_scores(row, kind) for row in trials], _style(player, kind))
-        axes.set_title(f"{shortened(target[0], 24)}, depth {target[1]}")
+        is_game = campaigns.manifest.games[target[0]].program is None
+        rest = f", depth {target[1]}" if is_game else label_of(campaigns, target)[len(target[0]) :]
+        axes.set_title(shortened(target[0], 24) + rest)
         axes.set(xlabel=labels[0], ylabel=labels[1])
         if axes.get_xscale() == "log":
             label_log_axis(axes.xaxis)

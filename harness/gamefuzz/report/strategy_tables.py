@@ -7,12 +7,13 @@ import numpy as np
 
 from gamefuzz.analysis.becker import Payoff
 from gamefuzz.analysis.becker.games import (
+    Target,
     agreement,
     final_payoffs,
     finished_targets,
+    label_of,
     messages_to_bug,
 )
-from gamefuzz.analysis.equilibrium import target_name
 from gamefuzz.analysis.survival import Floats, median, point_median
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.report.equilibrium_text import mix_text
@@ -26,12 +27,16 @@ _CAPTIONS = {
 }
 
 
-def _means(campaigns: Campaigns, target: tuple[str, int], player: str) -> Floats:
+def _subject(campaigns: Campaigns) -> str:
+    return "Target" if any(it.program for it in campaigns.manifest.games.values()) else "Game"
+
+
+def _means(campaigns: Campaigns, target: Target, player: str) -> Floats:
     trials = campaigns.trials(target, player)
     return np.asarray(final_payoffs(trials).mean(axis=0)) if trials else np.full(2, np.nan)
 
 
-def _payoff(campaigns: Campaigns, target: tuple[str, int], player: str, kind: Payoff) -> float:
+def _payoff(campaigns: Campaigns, target: Target, player: str, kind: Payoff) -> float:
     means = _means(campaigns, target, player)
     if kind is not Payoff.COMBINED:
         return float(means[int(kind is Payoff.POWER)])
@@ -45,7 +50,7 @@ def payoff_table(campaigns: Campaigns, kind: Payoff) -> Table:
         [player, *(_payoff(campaigns, target, player, kind) for target in targets)]
         for player in campaigns.manifest.strategies
     ]
-    columns = ["Strategy", *(target_name(*target) for target in targets)]
+    columns = ["Strategy", *(label_of(campaigns, target) for target in targets)]
     return Table(f"payoff-{kind}", _CAPTIONS[kind], columns, rows)
 
 
@@ -86,7 +91,9 @@ def _by_player_and_target(
     for player in campaigns.manifest.players:
         cells = (campaigns.trials(target, player) for target in targets)
         rows.append([player, *(entry(trials) if trials else None for trials in cells)])
-    return Table(name, caption, ["Strategy", *(target_name(*target) for target in targets)], rows)
+    return Table(
+        name, caption, ["Strategy", *(label_of(campaigns, target) for target in targets)], rows
+    )
 
 
 def found_table(campaigns: Campaigns) -> Table:
@@ -107,6 +114,8 @@ def wait_table(campaigns: Campaigns) -> Table:
 def bug_table(campaigns: Campaigns) -> Table:
     rows: list[list[Entry]] = []
     for target in finished_targets(campaigns):
+        is_program = campaigns.manifest.games[target[0]].program
+        name = (label_of(campaigns, target), None) if is_program else target
         for player in campaigns.manifest.players:
             if trials := campaigns.trials(target, player):
                 bugs = [bug for row in trials for bug in row.bugs]
@@ -114,10 +123,16 @@ def bug_table(campaigns: Campaigns) -> Table:
                 others = {(bug.kind, bug.message) for bug in bugs if bug not in planted}
                 payoffs = [_payoff(campaigns, target, player, kind) for kind in Payoff]
                 wait = median(messages_to_bug(trials))
-                rows.append(
-                    [*target, player, *payoffs, len(trials), len(planted), len(others), wait]
-                )
-    columns = ["Game", "Depth", "Strategy", "Entropy", "Power", "Combined", "Campaigns"]
+                rows.append([*name, player, *payoffs, len(trials), len(planted), len(others), wait])
+    columns = [
+        _subject(campaigns),
+        "Depth",
+        "Strategy",
+        "Entropy",
+        "Power",
+        "Combined",
+        "Campaigns",
+    ]
     columns += ["Found the planted bug", "Other bugs", "Messages to the first bug"]
     caption = "Payoffs beside bugs. The wait is a Kaplan-Meier median, with its 95% interval."
     return Table("payoffs-and-bugs", caption, columns, rows)
@@ -133,14 +148,14 @@ def distinct_bug_table(campaigns: Campaigns) -> Table:
         [*bug, ", ".join(p for p in campaigns.manifest.players if p in by), next(iter(by.values()))]
         for bug, by in finders.items()
     ]
-    columns = ["Game", "Kind", "Message", "Found by", "A finding to replay"]
+    columns = [_subject(campaigns), "Kind", "Message", "Found by", "A finding to replay"]
     return Table("bugs", "Each distinct bug.", columns, rows)
 
 
 def agreement_table(campaigns: Campaigns) -> Table:
     correlations = zip(*(agreement(campaigns, kind) for kind in Payoff), strict=True)
     rows: list[list[Entry]] = [
-        [target_name(*target), *row]
+        [label_of(campaigns, target), *row]
         for target, row in zip(finished_targets(campaigns), correlations, strict=True)
     ]
     caption = (

@@ -18,7 +18,8 @@ from gamefuzz.storage.journal import Journal
 from gamefuzz.storage.manifest import Machine
 from gamefuzz.storage.versioned import Stored, decode_model, encode_model
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 had no programs."""
 MANIFEST = "strategies.json"
 JOURNAL = "campaigns.jsonl"
 
@@ -27,7 +28,9 @@ Phases = tuple[dict[str, float], ...]
 
 class CampaignKey(NamedTuple):
     game: str
+    """The name of a game or a program."""
     depth: int
+    """A program has only depth 1."""
     player: str
     """A strategy, or the name of a mix."""
     trial: int
@@ -43,6 +46,16 @@ class StoredBug(Stored):
     """The first of those, as a path within the folder."""
 
 
+class StoredReach(Stored):
+    """How far a campaign's messages got into a program."""
+
+    followed: tuple[float, ...]
+    """The share of each message that taint could follow."""
+    answered: int
+    cut_short: int
+    """How many messages caused more calls than the tracer could record."""
+
+
 class CampaignRow(Stored):
     game: str
     depth: int
@@ -56,6 +69,7 @@ class CampaignRow(Stored):
     entropy: tuple[float, ...] = Field(min_length=2)
     """This and `power` have one score for each message."""
     power: tuple[float, ...] = Field(min_length=2)
+    reach: StoredReach | None = None
 
     @property
     def key(self) -> CampaignKey:
@@ -75,14 +89,28 @@ class Settings(Stored):
     memory_limit: int
 
 
+class MeasuredProgram(Stored):
+    package: str | None
+    """The Debian package, if the program is a shipped one."""
+    version: str
+    retaint: bool
+    seeds: int
+    """How many of a campaign's first messages are seeds."""
+    max_bytes: int
+
+
 class MeasuredGame(Stored):
+    """A game, or with `program` a program."""
+
     depths: tuple[int, ...]
     """Empty if the game has left the config."""
     trials: int
     target: str
-    """A digest of the game, its probed driver and the tracer."""
+    """A digest of the game, its probed driver and the tracer. A program's covers its files,
+    grammar and seeds too."""
     template: dict[str, tuple[str, ...]]
     has_template: bool
+    program: MeasuredProgram | None = None
 
 
 class StrategiesManifest(Stored):
@@ -204,7 +232,7 @@ def open_campaigns(
 
 
 def _resumed(folder: Path, new: StrategiesManifest, measured: set[str]) -> StrategiesManifest:
-    """Games, depths, trials and strategies may come and go. Nothing else may change."""
+    """Games, programs, depths, trials and strategies may come and go. Nothing else may change."""
     old = read_manifest(folder)
     changes = [
         f"{key} was {value} and is now {getattr(new.settings, key)}"
@@ -217,7 +245,8 @@ def _resumed(folder: Path, new: StrategiesManifest, measured: set[str]) -> Strat
             continue
         now = games.setdefault(name, game.model_copy(update={"depths": ()}))
         if now.target != game.target:
-            changes.append(f"{name}, its driver or the tracer has changed")
+            parts = "keys, files, grammar, seeds, max_bytes" if game.program else "driver"
+            changes.append(f"{name}, its {parts} or the tracer has changed")
         if now.template != game.template:
             changes.append(f"the template of {name} has changed")
     if changes:

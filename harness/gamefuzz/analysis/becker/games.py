@@ -19,6 +19,8 @@ from gamefuzz.analysis.equilibrium import (
 from gamefuzz.analysis.survival import Floats, Sample, point_restricted_mean
 from gamefuzz.storage.campaigns import CampaignRow, Campaigns, Phases
 
+Target = tuple[str, int]
+"""A game with a depth, or a program with depth 1."""
 TWO_PHASE = "two-phase"
 _DIGITS = 6
 _FEWEST_STRATEGIES = 3
@@ -33,6 +35,13 @@ def mix_name(kind: Payoff) -> str:
     return f"{kind} mix"
 
 
+def label_of(campaigns: Campaigns, target: Target) -> str:
+    """A program that was not traced by copies alone says so wherever it is named."""
+    if program := campaigns.manifest.games[target[0]].program:
+        return f"{target[0]} (re-tainted)" if program.retaint else target[0]
+    return target_name(*target)
+
+
 def final_payoffs(rows: Sequence[CampaignRow]) -> Floats:
     """Returns a row for each campaign, with its entropy payoff and its power payoff."""
     return np.array([[final_payoff(row.entropy), final_payoff(row.power)] for row in rows])
@@ -44,8 +53,8 @@ def _payoff(kind: Payoff, means: Floats) -> Floats:
     return means[..., int(kind is Payoff.POWER)]
 
 
-def finished_targets(campaigns: Campaigns) -> list[tuple[str, int]]:
-    """Returns the games and depths on which every pure strategy has a campaign."""
+def finished_targets(campaigns: Campaigns) -> list[Target]:
+    """Returns the targets on which every pure strategy has a campaign."""
     strategies = campaigns.manifest.strategies
     return [t for t in campaigns.targets if all(campaigns.trials(t, each) for each in strategies)]
 
@@ -53,15 +62,17 @@ def finished_targets(campaigns: Campaigns) -> list[tuple[str, int]]:
 def strategy_payoffs(campaigns: Campaigns, kind: Payoff) -> Measurements:
     strategies, targets = campaigns.manifest.strategies, finished_targets(campaigns)
     cells = {
-        (strategy, target_name(*target)): final_payoffs(campaigns.trials(target, strategy))
+        (strategy, label_of(campaigns, target)): final_payoffs(campaigns.trials(target, strategy))
         for strategy in strategies
         for target in targets
     }
-    unfinished = [target_name(*target) for target in campaigns.targets if target not in targets]
+    unfinished = [
+        label_of(campaigns, target) for target in campaigns.targets if target not in targets
+    ]
     left_out = f"Left out, since some strategy has no result there: {some_of(unfinished)}."
     return Measurements(
         strategies,
-        tuple(target_name(*target) for target in targets),
+        tuple(label_of(campaigns, target) for target in targets),
         cells,
         partial(_payoff, kind),
         f"The payoff is {_MEANINGS[kind]}, as a share of the best strategy's on that target.",

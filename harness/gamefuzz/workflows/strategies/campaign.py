@@ -10,19 +10,18 @@ from random import Random
 from gamefuzz.analysis.becker import entropy, power
 from gamefuzz.errors import InputError, MachineError
 from gamefuzz.model.findings import Finding
-from gamefuzz.model.limits import Limits
-from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, Phases, StoredBug
-from gamefuzz.targets.rulebook.tracing.target import TracedTarget
-from gamefuzz.variants import PLAYERS
-from gamefuzz.workflows.strategies.mutations import Mutator
+from gamefuzz.model.programs import ProgramFinding
+from gamefuzz.model.tracing import Bug, Cancelled, Conditions, Reach, Traced, TracedTarget, Tracer
+from gamefuzz.storage.campaigns import CampaignKey, CampaignRow, Phases, StoredBug, StoredReach
+from gamefuzz.workflows.strategies.mutations import mutated
 from gamefuzz.workflows.strategies.nodes import NodeList
+from gamefuzz.workflows.strategies.serving import open_tracer
 from gamefuzz.workflows.strategies.strategies import CHOOSERS, CampaignState
-from gamefuzz.workflows.strategies.taint import Bug, MoveStatus, TracedMessage
 from gamefuzz.workflows.strategies.templates import Template
-from gamefuzz.workflows.strategies.tracer import Cancelled, Tracer
 
 _DIGITS = 6
-CampaignResult = tuple[CampaignRow, list[Finding]]
+_SHARE_DIGITS = 3
+CampaignResult = tuple[CampaignRow, list[Finding | ProgramFinding]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,6 @@ class CampaignPlan:
     phases: Phases
     """Each phase gets an equal share of the messages, and gives the chance of each strategy."""
     messages: int
-    max_moves: int
     template: Template
     seed: int
 
@@ -40,7 +38,7 @@ class BugHits:
     """Counts the messages that ended in one bug, and keeps the first with its number from 1."""
 
     first_message: int
-    traced: TracedMessage
+    traced: Traced
     messages: int = 0
 
 
@@ -51,23 +49,24 @@ class Campaign:
     played: list[dict[str, int]] = field(default_factory=list)
     """For each phase, how many messages each strategy made."""
     bugs: dict[Bug, BugHits] = field(default_factory=dict)
+    reaches: list[Reach] = field(default_factory=list)
 
 
-def traced_messages(
-    tracer: Tracer, plan: CampaignPlan
-) -> Iterator[tuple[int, str | None, TracedMessage]]:
-    """Yields each message with its phase and strategy. The first is random, and has no strategy."""
+def traced_messages(tracer: Tracer, plan: CampaignPlan) -> Iterator[tuple[int, str | None, Traced]]:
+    """Yields each message with its phase and strategy. The grammar's first ones have none."""
     random = Random(plan.seed)
-    mutator = Mutator(tracer, random, plan.max_moves)
-    state = CampaignState(NodeList(tracer.grammar), tracer.grammar, plan.template, random)
-    traced = tracer.trace(mutator.generated())
-    yield 0, None, traced
-    for number in range(1, plan.messages):
+    state = CampaignState(NodeList(), plan.template, random)
+    first = tracer.grammar.first_messages(random)
+    for number in range(plan.messages):
+        phase, name = number * len(plan.phases) // plan.messages, None
+        if number < len(first):
+            message = first[number]
+        else:
+            mix = plan.phases[phase]
+            (name,) = random.choices(list(mix), list(mix.values()))
+            message = mutated(tracer.grammar, random, *CHOOSERS[name](state))
+        traced = tracer.trace(message)
         state.nodes.add(traced)
-        phase = number * len(plan.phases) // plan.messages
-        mix = plan.phases[phase]
-        (name,) = random.choices(list(mix), list(mix.values()))
-        traced = tracer.trace(mutator.mutated(*CHOOSERS[name](state)))
         yield phase, name, traced
 
 
@@ -79,6 +78,8 @@ def run_campaign(tracer: Tracer, plan: CampaignPlan) -> Campaign:
         campaign.powers.append(power(traced.counts))
         if name:
             campaign.played[phase][name] += 1
+        if traced.reach:
+            campaign.reaches.append(traced.reach)
         if traced.bug:
             campaign.bugs.setdefault(traced.bug, BugHits(number, traced)).messages += 1
     return campaign
@@ -86,19 +87,19 @@ def run_campaign(tracer: Tracer, plan: CampaignPlan) -> Campaign:
 
 @dataclass(frozen=True)
 class CampaignTask:
-    """A campaign as a task for a pool. Its plan and its target decide all but its duration."""
+    """A campaign as a task for a pool. Its plan and its target decide its messages."""
 
     key: CampaignKey
     plan: CampaignPlan
     target: TracedTarget
-    limits: Limits
+    conditions: Conditions
 
     @property
-    def binaries(self) -> dict[str, Path]:
-        return {self.target.sha256: self.target.binary}
+    def binaries(self) -> Mapping[str, Path]:
+        return self.target.binaries
 
     def relocated(self, paths: Mapping[str, Path]) -> "CampaignTask":
-        return replace(self, target=replace(self.target, binary=paths[self.target.sha256]))
+        return replace(self, target=self.target.relocated(paths))
 
     def lost(self, cause: str) -> CampaignResult:
         raise MachineError(
@@ -109,13 +110,16 @@ class CampaignTask:
     def run(self, cancelled: Callable[[], bool]) -> CampaignResult | None:
         start = time.monotonic()
         try:
-            with Tracer(self.target, self.key.depth, self.limits, cancelled) as tracer:
+            with open_tracer(self.target, self.conditions, cancelled) as tracer:
                 campaign = run_campaign(tracer, self.plan)
         except Cancelled:
             return None
         except InputError as error:
             raise InputError(f"{self.key.game}: {error}") from None
-        findings = [self._finding(bug, hits.traced) for bug, hits in campaign.bugs.items()]
+        findings = [
+            self.target.finding(self.key.game, self.conditions, hits.traced)
+            for hits in campaign.bugs.values()
+        ]
         return self._row(campaign, time.monotonic() - start), findings
 
     def _row(self, campaign: Campaign, seconds: float) -> CampaignRow:
@@ -136,20 +140,13 @@ class CampaignTask:
             bugs=tuple(bugs),
             entropy=tuple(round(score, _DIGITS) for score in campaign.entropies),
             power=tuple(round(score, _DIGITS) for score in campaign.powers),
+            reach=_stored_reach(campaign.reaches) if campaign.reaches else None,
         )
 
-    def _finding(self, bug: Bug, traced: TracedMessage) -> Finding:
-        moves = zip(traced.message, traced.statuses, strict=True)
-        played = (move for move, status in moves if status >= MoveStatus.PLAYED)
-        return Finding(
-            game=self.key.game,
-            source=self.target.source,
-            variant=PLAYERS[self.target.source.framework].name,
-            depth=self.key.depth,
-            kind=bug.kind,
-            moves=tuple(map(self.target.grammar.text, played)),
-            message=bug.message,
-            in_precondition=traced.statuses[-1:] == (MoveStatus.BEING_CHECKED,),
-            hang_limit_seconds=self.limits.hang_seconds,
-            memory_limit_mb=self.limits.memory_mb,
-        )
+
+def _stored_reach(reaches: list[Reach]) -> StoredReach:
+    return StoredReach(
+        followed=tuple(round(each.followed, _SHARE_DIGITS) for each in reaches),
+        answered=sum(each.is_answered for each in reaches),
+        cut_short=sum(not each.is_whole for each in reaches),
+    )

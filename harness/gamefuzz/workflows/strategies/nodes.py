@@ -3,32 +3,30 @@
 from collections import defaultdict, deque
 from collections.abc import Callable
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gamefuzz.targets.rulebook.tracing.grammar import TRACE, Grammar, Subtree
-from gamefuzz.workflows.strategies.taint import TracedMessage
+from gamefuzz.model.tracing import Group, Traced
 
 GROUP_SIZE = 256
 
 
 class Node(NamedTuple):
-    traced: TracedMessage
-    move: int
-    subtree: Subtree | None
-    """None for the root, the whole trace."""
+    traced: Traced
+    place: Any
+    """Where it is in the message, in the terms of the message's grammar."""
+    path: str
 
 
-Weight = Callable[[int, str], float]
-"""Gives the weight of a node from its rank and its path."""
+Weight = Callable[[int, str, bool], float]
+"""Gives the weight of a node from its rank, its path and whether it is a leaf."""
 
 
 class NodeList:
     """Keeps the newest nodes of each rank and path, so no flood of others displaces a rare one."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
+    def __init__(self) -> None:
         # Plain tuples, since far more nodes are added than are ever drawn.
-        self._groups: defaultdict[tuple[int, str], deque[tuple[TracedMessage, int, Subtree | None]]]
+        self._groups: defaultdict[Group, deque[tuple[Traced, Any]]]
         self._groups = defaultdict(lambda: deque(maxlen=GROUP_SIZE))
 
     def __len__(self) -> int:
@@ -36,14 +34,11 @@ class NodeList:
 
     @property
     def highest_rank(self) -> int:
-        return max(rank for rank, _ in self._groups)
+        return max(rank for rank, _, _ in self._groups)
 
-    def add(self, traced: TracedMessage) -> None:
-        self._groups[traced.root_rank, TRACE].append((traced, -1, None))
-        for index, move in enumerate(traced.message):
-            subtrees = self._grammar.parse(move).subtrees
-            for rank, subtree in zip(traced.ranks(index, subtrees), subtrees, strict=True):
-                self._groups[rank, subtree.path].append((traced, index, subtree))
+    def add(self, traced: Traced) -> None:
+        for group, place in traced.nodes():
+            self._groups[group].append((traced, place))
 
     def draw(self, random: Random, weight: Weight, *, remove: bool = False) -> Node | None:
         """Draws a node in proportion to its weight, or returns None if every weight is 0."""
@@ -52,7 +47,7 @@ class NodeList:
             return None
         ((group, nodes),) = random.choices(list(self._groups.items()), weights)
         index = random.randrange(len(nodes))
-        node = Node(*nodes[index])
+        node = Node(*nodes[index], path=group[1])
         if remove:
             del nodes[index]
             if not nodes:

@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gamefuzz.targets.rulebook.tracing.grammar import TRACE, Grammar, Leaf
-from gamefuzz.targets.rulebook.tracing.probes import Use
-from gamefuzz.workflows.strategies.mutations import Mutation
+from gamefuzz.model.tracing import ROOT, Mutation, Use
 from gamefuzz.workflows.strategies.nodes import Node, NodeList, Weight
 from gamefuzz.workflows.strategies.templates import Template
 
@@ -18,20 +16,22 @@ _BY_USE = {
     Use.INDEXED: Mutation.OTHER_RULE,
     Use.READ: Mutation.REPEAT,
     Use.WRITTEN: Mutation.REPEAT,
+    Use.COPIED: Mutation.REPEAT,
+    Use.SEARCHED: Mutation.BOUNDARY,
+    Use.CONVERTED: Mutation.BOUNDARY,
 }
 
 
 class Choice(NamedTuple):
     node: Node
     mutation: Mutation
-    near: tuple[int, ...] = ()
-    """The boundaries to try, where the game has shown its own."""
+    near: tuple[Any, ...] = ()
+    """The boundaries to try, where the target has shown its own."""
 
 
 @dataclass(frozen=True)
 class CampaignState:
     nodes: NodeList
-    grammar: Grammar
     template: Template
     random: Random
 
@@ -42,39 +42,36 @@ def _first_of(state: CampaignState, *weights: Weight, remove: bool = False) -> N
     return next(node for node in drawn if node is not None)
 
 
-def _is_root(rank: int, path: str) -> bool:
-    return path == TRACE
+def _is_root(rank: int, path: str, is_leaf: bool) -> bool:
+    return path == ROOT
 
 
 def _greedy(state: CampaignState, *, memory: bool) -> Choice:
     highest = state.nodes.highest_rank
-    node = _first_of(state, lambda rank, path: rank == highest, remove=memory)
+    node = _first_of(state, lambda rank, *_: rank == highest, remove=memory)
     return Choice(node, state.random.choice(_ANY))
 
 
 def _probabilistic(state: CampaignState, *, memory: bool) -> Choice:
-    node = _first_of(state, lambda rank, path: rank, lambda rank, path: 1, remove=memory)
+    node = _first_of(state, lambda rank, *_: rank, lambda *_: 1, remove=memory)
     return Choice(node, state.random.choice(_ANY))
 
 
 def _templated(state: CampaignState) -> Choice:
-    node = _first_of(state, lambda rank, path: path in state.template, _is_root)
-    if node.subtree is None:  # No message has had one of the template's fields yet.
+    node = _first_of(state, lambda rank, path, _: path in state.template, _is_root)
+    if node.path == ROOT:  # No message has had one of the template's fields yet.
         return Choice(node, Mutation.OWN_RULE)
-    return Choice(node, state.random.choice(state.template[node.subtree.path]))
+    return Choice(node, state.random.choice(state.template[node.path]))
 
 
 def _by_use(state: CampaignState) -> Choice:
-    def is_used_value(rank: int, path: str) -> bool:
-        return rank > 0 and isinstance(state.grammar.rules.get(path), Leaf)
-
-    node = _first_of(state, is_used_value, _is_root)
-    if node.subtree is None:
+    node = _first_of(state, lambda rank, path, is_leaf: rank > 0 and is_leaf, _is_root)
+    if node.path == ROOT:
         return Choice(node, Mutation.OWN_RULE)
-    traced, leaf = node.traced, (node.move, node.subtree.first_leaf)
-    fitting = dict.fromkeys(_BY_USE[use] for use in traced.uses(*leaf))
-    # Whatever else the game did with the value, it computed with it, so another valid one fits.
-    return Choice(node, state.random.choice([*fitting, Mutation.OWN_RULE]), traced.operands(*leaf))
+    traced, leaf = node.traced, node.place
+    fitting = dict.fromkeys(_BY_USE[use] for use in traced.uses(leaf))
+    # Whatever else the target did with the value, it computed with it, so another valid one fits.
+    return Choice(node, state.random.choice([*fitting, Mutation.OWN_RULE]), traced.operands(leaf))
 
 
 CHOOSERS: Mapping[str, Callable[[CampaignState], Choice]] = {

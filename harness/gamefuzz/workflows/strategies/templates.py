@@ -1,6 +1,6 @@
 """Reads a template, the YAML file that names the fields which strategy III may change."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +8,16 @@ from pydantic import BeforeValidator
 
 from gamefuzz.config.experiment import GameEntry
 from gamefuzz.config.fields import Section, as_list, scalar
-from gamefuzz.config.loading import load_model
+from gamefuzz.config.loading import validated
 from gamefuzz.config.names import look_up
+from gamefuzz.documents import read_document
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import published_games, shipped_games
+from gamefuzz.model.tracing import Mutation
 from gamefuzz.paths import shipped
-from gamefuzz.targets.rulebook.tracing.grammar import Grammar
-from gamefuzz.workflows.strategies.mutations import Mutation
 
 Template = Mapping[str, tuple[Mutation, ...]]
-"""The mutations allowed, by the path of a move, an argument or a field."""
+"""The mutations allowed, by a node's path: a move, an argument, a field or a grammar's rule."""
 
 
 def _mutation(name: str) -> Mutation:
@@ -55,19 +55,19 @@ def template_path(entry: GameEntry) -> Path | None:
     return path if is_shipped and path.is_file() else None
 
 
-def read_template(path: Path, grammar: Grammar) -> Template:
-    written, document = load_model(_TemplateFile, path)
+def read_template(path: Path, paths: Collection[str]) -> Template:
+    document = read_document(path)
     template = {}
-    for name, mutations in written.fields.items():
+    for name, mutations in validated(_TemplateFile, document).fields.items():
         try:
-            field = look_up("field", name, {path: path for path in grammar.rules})
+            field = look_up("field", name, {path: path for path in paths})
         except InputError as error:
             raise document.error(("fields", name), str(error)) from None
         # Two fields may differ only in case, and the one that was typed comes first.
-        template[name if name in grammar.rules else field] = tuple(dict.fromkeys(mutations))
+        template[name if name in paths else field] = tuple(dict.fromkeys(mutations))
     return template
 
 
-def default_template(grammar: Grammar) -> Template:
-    """Allows every mutation on every move, argument and field."""
-    return dict.fromkeys(grammar.rules, tuple(Mutation))
+def default_template(paths: Collection[str]) -> Template:
+    """Allows every mutation on every node but the root."""
+    return dict.fromkeys(paths, tuple(Mutation))

@@ -7,7 +7,8 @@ backtrace. So each call, comparison and memory operation gets a probe with a sit
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
+
+from gamefuzz.model.tracing import Use
 
 _NAME = r'(?:"[^"]*"|[\w.$-]+)'
 _SCALAR = r"(i8|i32|i64|double)"
@@ -47,15 +48,6 @@ _GIVEN_LABELS = (
     "rl_sqrt__double_r_double",
     "rl_is_alphanumeric__int8_t_r_bool",
 )
-
-
-class Use(IntEnum):
-    """Says what the game does with a value at a site. The numbers are those of `enum Use`."""
-
-    COMPARED = 0
-    INDEXED = 1
-    READ = 2
-    WRITTEN = 3
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,28 @@
 """Builds a game's traced target: its driver, the probes, DataFlowSanitizer and the files in c/."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import CC, OPTIMISATION, RLC_LIB, WARNINGS, Recipe
-from gamefuzz.errors import InputError
-from gamefuzz.model.games import Game, Source
+from gamefuzz.model.findings import Finding
+from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.tracing import Conditions, Server
 from gamefuzz.runtime.recipes import c_files
 from gamefuzz.targets.rulebook.kind import C_FILES
 from gamefuzz.targets.rulebook.llvm import portable_ir
 from gamefuzz.targets.rulebook.program import CHECKS, game_model, program, rlc_recipe
 from gamefuzz.targets.rulebook.sources import source_files
-from gamefuzz.targets.rulebook.tracing.grammar import Grammar
 from gamefuzz.targets.rulebook.tracing.probes import Site, instrument
-from gamefuzz.variants import VARIANTS
+from gamefuzz.targets.rulebook.tracing.syntax import Syntax
+from gamefuzz.targets.rulebook.tracing.taint import MoveStatus, TracedMessage
+from gamefuzz.targets.rulebook.tracing.tracer import GameTracer
+from gamefuzz.variants import PLAYERS, VARIANTS
 
 _OWN = Path(__file__).with_name("c")
 _SHARED_SOURCES = ("ranges.c", "solving.c", "terms.c", "integers.c")
@@ -25,23 +31,52 @@ _QUIET = "-Wno-override-module"
 
 
 @dataclass(frozen=True)
-class TracedTarget:
-    source: Source
+class TracedGame:
+    source: RuleBookSource
     binary: Path
     sha256: str
     digest: str
     """This covers the game, its driver and the tracer. Equal digests trace a message alike."""
-    grammar: Grammar
+    syntax: Syntax
     sites: tuple[Site, ...]
     functions: tuple[str, ...]
 
+    @property
+    def paths(self) -> Collection[str]:
+        return self.syntax.rules
 
-def build_traced(cache: BuildCache, game: Game) -> TracedTarget:
-    if (source := game.rl) is None:
-        raise InputError(
-            f"taint tracing needs a RuleBook game, and {game.name} has no `rl` implementation; "
-            "give one, or remove the game"
+    @property
+    def binaries(self) -> dict[str, Path]:
+        return {self.sha256: self.binary}
+
+    def relocated(self, paths: Mapping[str, Path]) -> Self:
+        return replace(self, binary=paths[self.sha256])
+
+    def tracer(
+        self, conditions: Conditions, serve: Callable[[Path], Server], cancelled: Callable[[], bool]
+    ) -> GameTracer:
+        start = partial(serve, self.binary)
+        return GameTracer(self.syntax, len(self.functions), conditions, start, cancelled)
+
+    def finding(self, name: str, conditions: Conditions, traced: TracedMessage) -> Finding:
+        assert traced.bug
+        moves = zip(traced.message, traced.statuses, strict=True)
+        played = (move for move, status in moves if status >= MoveStatus.PLAYED)
+        return Finding(
+            game=name,
+            source=self.source,
+            variant=PLAYERS[self.source.framework].name,
+            depth=conditions.depth,
+            kind=traced.bug.kind,
+            moves=tuple(map(self.syntax.text, played)),
+            message=traced.bug.message,
+            in_precondition=traced.statuses[-1:] == (MoveStatus.BEING_CHECKED,),
+            hang_limit_seconds=conditions.limits.hang_seconds,
+            memory_limit_mb=conditions.limits.memory_mb,
         )
+
+
+def build_traced(cache: BuildCache, source: RuleBookSource) -> TracedGame:
     model = game_model(cache, source)
     # Building it as a fuzzer first gives every fault of the game its usual message.
     driver = program(cache, source, VARIANTS["rlc-exact"], Sanitizer.NONE).driver["driver.rl"]
@@ -74,10 +109,8 @@ def build_traced(cache: BuildCache, game: Game) -> TracedTarget:
     )
     binary = cache.make(traced) / _BINARY
     sha256 = hashlib.sha256(binary.read_bytes()).hexdigest()
-    grammar = Grammar(model.statements)
-    return TracedTarget(
-        source, binary, sha256, traced.digest, grammar, probed.sites, probed.functions
-    )
+    syntax = Syntax(model.statements)
+    return TracedGame(source, binary, sha256, traced.digest, syntax, probed.sites, probed.functions)
 
 
 def _tracer_recipe() -> Recipe:

@@ -3,17 +3,14 @@
 from array import array
 from collections.abc import Callable
 from enum import IntEnum
-from pathlib import Path
 from typing import Self
 
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.execution.process import Process
-from gamefuzz.execution.verdict import last_words
 from gamefuzz.model.findings import FindingKind
-from gamefuzz.model.limits import Limits
-from gamefuzz.targets.rulebook.tracing.grammar import Message, Move
-from gamefuzz.targets.rulebook.tracing.target import TracedTarget
-from gamefuzz.workflows.strategies.taint import Bug, Leaves, MoveStatus, TracedMessage
+from gamefuzz.model.tracing import Bug, Cancelled, Conditions, Server
+from gamefuzz.targets.rulebook.tracing.grammar import MoveGrammar
+from gamefuzz.targets.rulebook.tracing.syntax import Message, Move, Syntax
+from gamefuzz.targets.rulebook.tracing.taint import Leaves, MoveStatus, TracedMessage
 
 STEPS_PER_SECOND = 400_000
 """Turns a hang limit into calls and turns of a loop, so that no clock decides what is a hang."""
@@ -39,10 +36,6 @@ class _Request(IntEnum):
     COMPLETE = 3
 
 
-class Cancelled(Exception):
-    """The caller no longer wants the answer."""
-
-
 def _words(*numbers: int) -> bytes:
     return array("q", numbers).tobytes()
 
@@ -56,24 +49,26 @@ def _is_whole(reply: bytearray) -> bool:
     return len(reply) >= _WORD * (1 + int.from_bytes(reply[:_WORD], "little"))
 
 
-class Tracer:
+class GameTracer:
     """Owns the process of a traced target. Use it in a `with` block, from one thread."""
 
     def __init__(
         self,
-        target: TracedTarget,
-        depth: int,
-        limits: Limits,
-        cancelled: Callable[[], bool] = lambda: False,
+        syntax: Syntax,
+        functions: int,
+        conditions: Conditions,
+        start: Callable[[], Server],
+        cancelled: Callable[[], bool],
     ) -> None:
-        self.grammar = target.grammar
-        self.target, self._cancelled = target, cancelled
+        self.syntax, self._new_server, self._cancelled = syntax, start, cancelled
+        self.grammar = MoveGrammar(syntax, self, conditions.max_moves)
+        limits = conditions.limits
         steps = max(1, round(limits.hang_seconds * STEPS_PER_SECOND))
         self._settings = _words(
-            depth, steps, limits.memory_mb << 20, len(target.functions), *self.grammar.action_of
+            conditions.depth, steps, limits.memory_mb << 20, functions, *syntax.action_of
         )
-        self._leaf_words = _FUNCTIONS + -(-len(target.functions) // 64)
-        self.process: Process | None = None
+        self._leaf_words = _FUNCTIONS + -(-functions // 64)
+        self.server: Server | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,13 +83,16 @@ class Tracer:
         message, failure = message[: len(statuses)], _KINDS[stop]
         said = text.tobytes().partition(b"\0")[0].decode(errors="replace").strip()
         starts: list[int | None] = []
-        start, parse, unavailable = 0, self.grammar.parse, MoveStatus.UNAVAILABLE.value
-        for move, status in zip(message, statuses, strict=True):
+        parsed = list(map(self.syntax.parse, message))
+        start, unavailable = 0, MoveStatus.UNAVAILABLE.value
+        for move, status in zip(parsed, statuses, strict=True):
             starts.append(None if status == unavailable else start)
-            start += 0 if status == unavailable else len(parse(move).leaves)
+            start += 0 if status == unavailable else len(move.leaves)
         bug = Bug(failure, said) if failure else None
         leaves = self._leaves(words)
-        return TracedMessage(message, tuple(statuses), starts, leaves, tuple(counts), bug, details)
+        return TracedMessage(
+            message, parsed, tuple(statuses), starts, leaves, tuple(counts), bug, details
+        )
 
     def _leaves(self, words: "array[int]") -> Leaves:
         step = self._leaf_words
@@ -117,7 +115,7 @@ class Tracer:
         return drawn[0] if drawn else None
 
     def _encoded(self, message: Message) -> list[bytes]:
-        return [self.grammar.parse(move).encoded for move in message]
+        return [self.syntax.parse(move).encoded for move in message]
 
     def _drawn(self, kind: _Request, moves: list[bytes], seed: int, fresh: int) -> Message:
         _, words = self._ask(kind, moves, seed, fresh)
@@ -134,8 +132,8 @@ class Tracer:
         request = b"".join([_words(kind, seed, fresh, len(moves)), *moves])
         # The same request gets the same reply, so a process that was killed costs nothing.
         for _ in range(2):
-            process = self.process or self._start()
-            if (answer := process.ask(_framed(request), _is_whole, self._cancelled)) is not None:
+            server = self.server or self._start()
+            if (answer := server.ask(_framed(request), _is_whole)) is not None:
                 break
             cause = self._stop()
             if self._cancelled():
@@ -152,15 +150,12 @@ class Tracer:
             self._stop()  # It may have written anywhere before it crashed.
         return sections
 
-    def _start(self) -> Process:
-        try:
-            self.process = Process([str(self.target.binary)], {}, Path(), served=True)
-        except OSError as error:
-            raise MachineError(f"the traced target cannot start: {error.strerror}") from None
-        self.process.ask(_framed(self._settings), _is_whole, self._cancelled)
-        return self.process
+    def _start(self) -> Server:
+        self.server = self._new_server()
+        self.server.ask(_framed(self._settings), _is_whole)
+        return self.server
 
     def _stop(self) -> str | None:
         """Ends the process if there is one, and says what it died of."""
-        process, self.process = self.process, None
-        return last_words(process.end()[0], process.log.text()) if process else None
+        server, self.server = self.server, None
+        return server.end() if server else None

@@ -1,15 +1,14 @@
 """Describes the result of tracing a message: where its values flowed, and any bug it met."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from gamefuzz.model.findings import FindingKind
-from gamefuzz.targets.rulebook.tracing.grammar import Message, Subtree
-from gamefuzz.targets.rulebook.tracing.probes import Use
+from gamefuzz.model.tracing import ROOT, Bug, Group, Use
+from gamefuzz.targets.rulebook.tracing.syntax import Leaf, Message, ParsedMove, Place, Subtree
 
 
 class MoveStatus(IntEnum):
@@ -19,11 +18,6 @@ class MoveStatus(IntEnum):
     ILLEGAL = 1
     PLAYED = 2
     BEING_CHECKED = 3
-
-
-class Bug(NamedTuple):
-    kind: FindingKind
-    message: str
 
 
 class Leaves(NamedTuple):
@@ -42,6 +36,7 @@ class Leaves(NamedTuple):
 class TracedMessage:
     message: Message
     """The message, without the moves that follow the end of the game."""
+    parsed: Sequence[ParsedMove]
     statuses: tuple[int, ...]
     starts: Sequence[int | None]
     """The number of each move's first leaf. An unavailable move never reaches the game."""
@@ -66,13 +61,26 @@ class TracedMessage:
     def root_rank(self) -> int:
         return reduce(or_, self.leaves.functions, 0).bit_count()
 
-    def uses(self, move: int, leaf: int) -> list[Use]:
-        start = self.starts[move]
-        return [] if start is None else [u for u in Use if self.leaves.uses[start + leaf] >> u & 1]
+    @property
+    def reach(self) -> None:
+        return None
 
-    def operands(self, move: int, leaf: int) -> tuple[int, ...]:
-        start = self.starts[move]
-        if start is None:
+    def nodes(self) -> Iterator[tuple[Group, Place]]:
+        yield (self.root_rank, ROOT, False), None
+        for move, parsed in enumerate(self.parsed):
+            for rank, each in zip(self.ranks(move, parsed.subtrees), parsed.subtrees, strict=True):
+                yield (rank, each.path, isinstance(each.shape, Leaf)), (move, each)
+
+    def uses(self, leaf: tuple[int, Subtree]) -> list[Use]:
+        number = self._number(*leaf)
+        return [] if number is None else [u for u in Use if self.leaves.uses[number] >> u & 1]
+
+    def operands(self, leaf: tuple[int, Subtree]) -> tuple[int, ...]:
+        if (number := self._number(*leaf)) is None:
             return ()
-        columns = self.leaves.operands[: self.leaves.operand_counts[start + leaf]]
-        return tuple(column[start + leaf] for column in columns)
+        columns = self.leaves.operands[: self.leaves.operand_counts[number]]
+        return tuple(column[number] for column in columns)
+
+    def _number(self, move: int, leaf: Subtree) -> int | None:
+        start = self.starts[move]
+        return None if start is None else start + leaf.first_leaf
