@@ -19,8 +19,8 @@ _FOLDER = Path(__file__).parent / "c"
 _COMPILE = (CC, "-std=gnu17", "-D_GNU_SOURCE", OPTIMISATION, *WARNINGS)
 _LIBRARY_FLAGS = (
     *("-shared", "-fPIC", "-fvisibility=hidden", "-ftls-model=initial-exec"),
-    # The compiler must not turn a hook's own loop into a call of a hooked function.
-    *("-fno-builtin", "-U_FORTIFY_SOURCE"),
+    # Neither the compiler nor glibc's headers may bring their own idea of a hooked function.
+    *("-fno-builtin", "-U_FORTIFY_SOURCE", "-D__NO_INLINE__"),
     # Only the static libgcc offers its reader of unwind tables.
     *("-static-libgcc", "-ldl"),
 )

@@ -1,4 +1,4 @@
-// Finds the tainted bytes in a call's arguments, and writes them to the record.
+// Writes to the record each call whose arguments hold, or should hold, tainted bytes.
 #include <string.h>
 
 #include "library.h"
@@ -6,7 +6,9 @@
 enum {
   SHORTEST_SIGHTING = 4,  // A shorter argument occurs in the message by chance too often.
   PREFIX_SLOTS = 1 << 16,
-  RECENT_SLOTS = 1 << 13,
+  FIRST_CALL_SLOTS = 1 << 13,
+  LATER_CALL_SLOTS = 2 * MOST_FLOWS,
+  CALL_PROBES = 16,
   PAGE_SLOTS = 1 << 10,
   PAGE_SHIFT = 12,
   ARGUMENTS = 2,
@@ -25,43 +27,12 @@ static bool* prefix_slot(const uint8_t* bytes) {
 }
 
 void taint_received(struct Bytes buffer, size_t offset) {
+  hash_message();
   for (size_t at = 0; at + SHORTEST_SIGHTING <= record->message_size; at++) {
     *prefix_slot(record->message + at) = true;
   }
   shadow_label(buffer.start, buffer.size, offset);
   record->is_received = has_message = true;
-}
-
-// The tainted bytes of a call, as runs of consecutive offsets in the message.
-struct Taint {
-  size_t runs;
-  uint64_t value, offsets;  // Hashes of the bytes, and of where they came from.
-  struct Flow* flows;       // If set, the first `room` runs are written there.
-  size_t room;
-};
-
-// A label counts only while its byte equals the message's, since inlined code overwrites memory
-// without telling the tracer. Returns whether any byte is tainted.
-static bool add_taint(struct Taint* taint, struct Bytes argument) {
-  const uint8_t* bytes = argument.start;
-  Label last = 0;
-  for (size_t done = 0, step; (step = argument.size - done); done += step) {
-    const Label* labels = shadow_page(bytes + done, &step);
-    for (size_t at = 0; labels && at < step; at++) {
-      Label label = labels[at];
-      if (!label || bytes[done + at] != record->message[label - 1]) continue;
-      bool starts_run = !last || label != last + 1;
-      taint->runs += starts_run;
-      taint->value = mix(taint->value, bytes[done + at] + 1);
-      taint->offsets = mix(taint->offsets, label);
-      if (taint->runs <= taint->room) {
-        if (starts_run) taint->flows[taint->runs - 1].start = label - 1;
-        taint->flows[taint->runs - 1].end = label;
-      }
-      last = label;
-    }
-  }
-  return last != 0;
 }
 
 // Whether an address is in a module's own data, where the program's constants are.
@@ -75,9 +46,17 @@ static bool is_static(const void* address) {
 }
 
 // Keeps a loop from filling the record with one call. gamefuzz drops the repeats that get through.
-static bool is_recent(uint64_t call) {
-  static _Atomic uint64_t recent[RECENT_SLOTS];
-  return atomic_exchange(&recent[call % RECENT_SLOTS], call) == call;
+// The small table is enough for most messages, and spares them the large one's page faults.
+static bool is_repeat(uint64_t call) {
+  static _Atomic uint64_t first[FIRST_CALL_SLOTS], later[LATER_CALL_SLOTS];
+  for (size_t probe = 0; probe < 2 * CALL_PROBES; probe++) {
+    _Atomic uint64_t* slot = probe < CALL_PROBES ? &first[(call + probe) % FIRST_CALL_SLOTS]
+                                                 : &later[(call + probe) % LATER_CALL_SLOTS];
+    uint64_t present = *slot;
+    if (!present && atomic_compare_exchange_strong(slot, &present, call)) return false;
+    if (present == call) return true;
+  }
+  return false;
 }
 
 // Returns room for so many flows, or NULL if the record is full.
@@ -98,7 +77,7 @@ static void write_call(struct Flow head, size_t runs, const struct Bytes argumen
 
 static void write_loss(struct Site site, size_t start, size_t end) {
   uint64_t backtrace = backtrace_id(site.caller);
-  if (is_recent(mix(mix(~backtrace, start), end))) return;
+  if (is_repeat(mix(mix(~backtrace, start), end))) return;
   struct Flow* flow = reserve(1);
   if (!flow) return;
   *flow = (struct Flow){backtrace, .start = start, .end = end, .use = USE_LOST};
@@ -140,7 +119,7 @@ void trace_call(struct Site site, enum Use use, struct Bytes first, struct Bytes
     for (size_t at = 0; at < operand.size; at++) {
       call = mix(call, ((const uint8_t*)operand.start)[at] + 1);
     }
-    if (!is_recent(call)) {
+    if (!is_repeat(call)) {
       struct Flow head = {backtrace, taint.value, .use = use, .operand_size = operand.size};
       memcpy(head.function, site.function, bounded_length(site.function, FUNCTION_ROOM));
       if (operand.size) memcpy(head.operand, operand.start, operand.size);

@@ -44,7 +44,7 @@ bool unwind(struct Frame* frame);
 // A hash of each frame's module and offset, so it is the same wherever the modules are loaded.
 uint64_t backtrace_id(struct Frame frame);
 
-// flows.c
+// taint.c
 
 struct Bytes {
   const void* start;
@@ -52,6 +52,21 @@ struct Bytes {
 };
 #define BYTES(start, size) ((struct Bytes){(start), (size)})
 #define NO_BYTES BYTES(NULL, 0)
+
+// The tainted bytes of a call, as runs of consecutive offsets in the message.
+struct Taint {
+  size_t runs;
+  uint64_t value, offsets;  // Hashes of the bytes, and of where they came from.
+  struct Flow* flows;       // If set, the first `room` runs are written there.
+  size_t room;
+};
+
+// Must come before the first add_taint().
+void hash_message(void);
+// Returns whether any byte of the argument is tainted.
+bool add_taint(struct Taint* taint, struct Bytes argument);
+
+// flows.c
 
 struct Site {
   const char* function;
