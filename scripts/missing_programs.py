@@ -12,4 +12,5 @@ if __name__ == "__main__":
     except GamefuzzError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)
-    print(*{it.package for it in programs if it.package and not shutil.which(it.command[0])})
+    missing = (it.package for it in programs if not shutil.which(it.command[0]))
+    print(*dict.fromkeys(filter(None, missing)))

@@ -161,3 +161,11 @@ def test_report_redraws_every_published_folder_without_a_compiler(machine):
     ]
     assert machine.calls("results_tables.py")
     assert machine.calls("apt-get") == []
+
+
+def test_strategies_installs_the_phones_that_its_config_names(machine):
+    machine.recorder(".venv/bin/gamefuzz")
+    machine.recorder("bin/baresip")
+    assert machine.make("strategies", "STRATEGIES=sip").returncode == 0
+    assert machine.calls("linphone")[0].endswith(" linphone-cli twinkle-console")
+    assert machine.calls("gamefuzz strategies") == ["gamefuzz strategies sip"]

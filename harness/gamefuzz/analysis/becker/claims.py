@@ -5,6 +5,7 @@ Each claim says that some strategy or mix does at least as well as its rivals.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Judgement:
     """The share of the draws in which the subject does as well as that rival."""
 
 
+@cache
 def paper_table(kind: Payoff) -> PayoffTable:
     return read_payoff_csv(PAPER_TABLES[f"becker-{kind}"])
 

@@ -86,7 +86,9 @@ class AbnfGrammar:
         return [(place, [rule for rule in self.rules.bodies if rule != own] or [own])]
 
     def derived(self, message: Tree, place: Place, rule: str, random: Random) -> Tree:
-        return self._edited(message, place, _Derivation(self.rules, random).parts(rule))
+        """The result is a leaf, since its parts are not what their rules say in this place."""
+        text = Tree(rule, tuple(_Derivation(self.rules, random).parts(rule))).text
+        return self._edited(message, place, [text])
 
     def _edited(self, message: Tree, place: Place, parts: Sequence[Tree | bytes]) -> Tree:
         """Cuts new parts that do not fit. The node keeps its rule, whatever it now holds."""
