@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from gamefuzz.build.progress import BuildProgress
 from gamefuzz.build.recipe import Recipe
 from gamefuzz.build.toolchain import Toolchain
 from gamefuzz.errors import BuildError, MachineError
@@ -40,8 +41,14 @@ class BuildCache:
     that one which was damaged later is built again.
     """
 
-    def __init__(self, toolchain: Toolchain, folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        folder: Path | None = None,
+        progress: BuildProgress | None = None,
+    ) -> None:
         self.toolchain = toolchain
+        self.progress = progress or BuildProgress()
         self._folder = (folder or cache_folder()).absolute() / "builds"
         self._hashes: dict[tuple[Path, int, int, int], str] = {}
 
@@ -75,7 +82,9 @@ class BuildCache:
         if not self.has(recipe):
             self._folder.mkdir(parents=True, exist_ok=True)
             self._make_needs(recipe)
-            with writing_to(self._folder), self._lock(recipe):
+            # The step includes the wait for another run that is building the same.
+            step = self.progress.step(recipe.name, recipe.tool)
+            with step, writing_to(self._folder), self._lock(recipe):
                 if not self.has(recipe):
                     self._build(recipe, entry)
         return entry

@@ -17,6 +17,7 @@ RLC_LIB = "{rlc_lib}"
 """The folder of rlc's libruntime.a."""
 SITE = "{site}"
 """The folder that holds `open_spiel/`."""
+_TOOL_NAMES = {CC: "clang", CXX: "clang", RLC: "rlc"}
 
 OPTIMISATION = "-O2"
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
@@ -43,6 +44,12 @@ class Recipe:
         files = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
         content = [self.commands, self.outputs, files, [need.digest for need in self.needs]]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    @property
+    def tool(self) -> str:
+        """The program of the last command, by the name that people know it by."""
+        program = self.commands[-1][0]
+        return _TOOL_NAMES.get(program, program)
 
     def all_commands(self) -> tuple[Command, ...]:
         """Every command behind the outputs, in an order that would build them."""

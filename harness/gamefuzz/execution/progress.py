@@ -65,15 +65,14 @@ class Forecast:
 
 
 class Bar:
-    def __init__(self, title: str, total: int, progress: Progress | None) -> None:
-        self._title, self._total, self._progress = title, total, progress
+    def __init__(self, title: str, total: int, progress: Progress | None, pause: float) -> None:
+        self._title, self._total, self._progress, self._pause = title, total, progress, pause
         self._shown = time.monotonic()
         if progress:
             self._task = progress.add_task(f"0/{total}", total=total)
 
     def show(self, done: int, remark: str | Callable[[], str] = "") -> None:
-        pause = _DRAW_EVERY_SECONDS if self._progress else _LOG_EVERY_SECONDS
-        if time.monotonic() - self._shown < pause:
+        if time.monotonic() - self._shown < self._pause:
             return
         self._shown = time.monotonic()
         text = ", ".join(
@@ -87,19 +86,19 @@ class Bar:
 
 
 @contextmanager
-def progress_bar(title: str, total: int) -> Iterator[Bar]:
+def progress_bar(title: str, total: int, log_every: float = _LOG_EVERY_SECONDS) -> Iterator[Bar]:
     console = Console(stderr=True)
     if not console.is_interactive:
-        yield Bar(title, total, None)
+        yield Bar(title, total, None, log_every)
         return
-    columns = (TextColumn(title), BarColumn(), TextColumn("{task.description}"))
+    columns = (TextColumn(title), BarColumn(), TextColumn("{task.description}", markup=False))
     # Drawn only when asked: a refresh thread would take time from the trials.
     progress = Progress(
         *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False
     )
     progress.start()
     try:
-        yield Bar(title, total, progress)
+        yield Bar(title, total, progress, _DRAW_EVERY_SECONDS)
     finally:
         with suppress(OSError):
             progress.stop()

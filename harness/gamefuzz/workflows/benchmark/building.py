@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from gamefuzz import plugins
 from gamefuzz.build.cache import BuildCache
+from gamefuzz.build.progress import LOG_EVERY_SECONDS
 from gamefuzz.build.toolchain import Toolchain
 from gamefuzz.config.experiment import Cell, Experiment
 from gamefuzz.engines.libfuzzer import LIBFUZZER
@@ -96,13 +97,13 @@ def build_cells(
             return error
 
     with (
-        progress_bar("Targets", len(cells)) as bar,
+        progress_bar("Targets", len(cells), LOG_EVERY_SECONDS) as bar,
         ThreadPoolExecutor(core_count(), thread_name_prefix="build") as threads,
     ):
         try:
             futures = [threads.submit(build, cell) for cell in cells]
             while waiting := wait(futures, POLL_SECONDS).not_done:
-                bar.show(len(cells) - len(waiting))
+                bar.show(len(cells) - len(waiting), cache.progress.text)
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)
             cache.toolchain.close()
