@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gamefuzz.build.cache import BuildCache, RecipeError
 from gamefuzz.build.recipe import CC, OPTIMISATION, RLC, RLC_LIB, Recipe
+from gamefuzz.build.toolchain import Toolchain
 from gamefuzz.errors import BuildError, InputError
 from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.profiles import Difference
@@ -26,6 +27,10 @@ from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
 
 # These must follow -O2, which would otherwise turn the checks off.
 CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")
+_EDGE_COUNTERS = "-fsanitize-coverage=inline-8bit-counters,pc-table"
+_NOT_OURS = re.compile(rb"(?m)^define (?!internal |void @rl_gf_)")
+"""The start of each exported function of the game's own, or of the library's."""
+_OLDEST_CLANG_FOR_IR = 19
 _SHOWN_LINES = 12
 _RLC_CRASHED = "PLEASE submit a bug report"
 
@@ -46,7 +51,8 @@ def game_model(cache: BuildCache, source: RuleBookSource) -> GameModel:
     except RecipeError as error:
         raise _compile_error(error, source) from None
     try:
-        return _model(folder / "game.mlir", next(iter(files)), source.entry)
+        with cache.progress.step(recipe.name, "analysis"):
+            return _model(folder / "game.mlir", recipe.name, source.entry)
     except InputError as error:
         raise InputError(with_real_paths(str(error), source)) from None
     except DumpError:  # rlc prints another form of dump for a game that it goes on to crash on.
@@ -88,18 +94,17 @@ def program(
     """Compiles the game with its driver. `files`, if given, take the place of the game's own."""
     model = game_model(cache, source)
     files = dict(files or source_files(source))
+    main = next(iter(files))
     if variant.stock:
         files, driver = with_classes(files, model), emit_stock_driver(model).encode()
     else:
-        driver = emit_driver(model, variant).encode()
-    main = next(iter(files))
+        with cache.progress.step(main, "driver"):
+            driver = emit_driver(model, variant).encode()
     # In the game's own module, so that private names are in reach; at its end, so that every
     # line keeps its number.
     compiled = files | {main: files[main] + b"\n\n" + driver}
     try:
-        game = game_object(
-            cache, compiled, sanitizer, debug=variant.debug, instrumented=variant.is_instrumented
-        )
+        game = _object_for(cache, compiled, variant, sanitizer)
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
@@ -108,6 +113,46 @@ def program(
     objects = [game, *driver_objects(model, variant)]
     notation = RuleBookNotation(model.statements)
     return Program(tuple(objects), link_flags, {"driver.rl": driver}, notation)
+
+
+def _object_for(
+    cache: BuildCache, files: Mapping[str, bytes], variant: Variant, sanitizer: Sanitizer
+) -> Recipe:
+    """A variant that an engine steers gets rlc's own code, since its exec counts depend on it."""
+    is_steered = variant.is_instrumented and not variant.explorer
+    if is_steered or variant.debug or not _reads_rlc_ir(cache.toolchain):
+        return game_object(
+            cache, files, sanitizer, debug=variant.debug, instrumented=variant.is_instrumented
+        )
+    return pruned_object(cache, files, sanitizer, counts_edges=bool(variant.explorer))
+
+
+def _reads_rlc_ir(toolchain: Toolchain) -> bool:
+    version = re.search(r"clang version (\d+)", toolchain.identity["clang"])
+    return bool(version and int(version[1]) >= _OLDEST_CLANG_FOR_IR)
+
+
+def pruned_object(
+    cache: BuildCache,
+    files: Mapping[str, bytes],
+    sanitizer: Sanitizer,
+    *,
+    counts_edges: bool = False,
+) -> Recipe:
+    """Compiles the first of the files, but only the functions that those named `gf_...` reach.
+
+    rlc optimises every function of every import, which is most of a large game's build. So it
+    only translates here, and clang drops the rest before it optimises. No compare is traced.
+    """
+    ir = cache.make(rlc_recipe(files, "game.ll", "--ir", *CHECKS))
+    attributes = [f"sanitize_{sanitizer.value}"] * bool(sanitizer.flags)
+    # Without this, short branches become conditional moves, which have no edge to count.
+    attributes += ["optforfuzzing"] * counts_edges
+    marked = portable_ir((ir / "game.ll").read_bytes(), " ".join(attributes))
+    pruned = _NOT_OURS.sub(b"define internal ", marked)
+    flags = (*sanitizer.flags, *[_EDGE_COUNTERS] * counts_edges, "-fno-pic")
+    command = (CC, OPTIMISATION, *flags, "-Wno-override-module", "-c", "game.ll")
+    return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": pruned})
 
 
 def game_object(
