@@ -9,7 +9,7 @@ it at the first term that is false or that leaves a slot with no value:
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gamefuzz.model.variants import Bounds
 from gamefuzz.targets.rulebook import expressions as ex
@@ -84,6 +84,10 @@ class Analysis:
     def narrows_nothing(self) -> bool:
         return () in self.paths
 
+    def without_dead_paths(self) -> "Analysis":
+        """The same bounds, without the paths that no state can take."""
+        return replace(self, paths=tuple(path for path in self.paths if not _is_dead(path)))
+
     def constraints_on(self, part: Part) -> list[list[Narrowing]]:
         return [
             [term for term in path if not isinstance(term, Condition) and part in _parts(term)]
@@ -95,10 +99,23 @@ def _parts(term: Narrowing) -> tuple[Part, ...]:
     return (term.part, term.other) if isinstance(term, Ordering) else (term.part,)
 
 
+def _is_dead(path: tuple[Term, ...]) -> bool:
+    """Whether it needs one value to equal two constants, as most paths into subactions do."""
+    values: dict[Expr, int] = {}
+    for term in path:
+        match term:
+            case Condition(
+                ex.Binary(operator="==", left=left, right=ex.Constant(value=int(value)))
+            ):
+                if values.setdefault(left, value) != value:
+                    return True
+    return False
+
+
 def plan(statement: Statement, kind: Bounds) -> list[Analysis | None]:
     """For each part, the analysis that bounds its pick, if any. Neighbours may share one."""
     planned: list[Analysis | None] = []
-    current = None
+    current = emitted = None
     for picked, part in enumerate(statement.parts):
         if kind is Bounds.NONE or part.slot is None:
             planned.append(None)
@@ -107,7 +124,8 @@ def plan(statement: Statement, kind: Bounds) -> list[Analysis | None]:
             fresh = analyse(statement, kind, picked)
             if current is None or not _adds_nothing(fresh, current, part):
                 current = fresh
-        planned.append(None if current.narrows_nothing else current)
+                emitted = fresh.without_dead_paths() if kind is Bounds.EXACT else fresh
+        planned.append(None if current.narrows_nothing else emitted)
     return planned
 
 
@@ -182,11 +200,12 @@ class _Analyser:
         return self._is_picked(expr) and ex.is_evaluable(expr)
 
     def _is_picked(self, expr: Expr) -> bool:
-        if expr in self._picked:
-            return True
         if isinstance(expr, ex.Argument):
-            return expr not in self._unfinished
-        return all(map(self._is_picked, expr.children))
+            return expr in self._picked or expr not in self._unfinished
+        # The children come first, since hashing a large expression costs as much as this walk.
+        return all(map(self._is_picked, expr.children)) or (
+            isinstance(expr, ex.Member | ex.Element) and expr in self._picked
+        )
 
     def _sort(self, path: Path) -> Iterator[Term | Unanalysed]:
         decided, changed = True, False

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gamefuzz.targets.rulebook.dump import Dump, Operation
 from gamefuzz.targets.rulebook.types import ClassType, Type, TypeReader
@@ -11,6 +11,8 @@ STANDARD_LIBRARY = "stdlib"
 """The name under which a build sees rlc's library, so that no message holds a machine's path."""
 GAME_VARIABLE, ARGUMENT_PREFIX = "the_game", "arg_"
 """A driver's own variables. All else that it declares starts with gf_."""
+REMEMBERED = 1024
+"""How many searches of a function are cached. Nested subactions repeat each thousands of times."""
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,13 @@ class Declarations:
         return self.types.read(function.find(r"\) -> (!.*)"))
 
 
-def statements_of(action_function: Operation) -> list[Operation]:
-    return [operation for operation in action_function.walk() if operation.kind == "action"]
+@lru_cache(maxsize=REMEMBERED)
+def statements_of(action_function: Operation) -> tuple[Operation, ...]:
+    return tuple(operation for operation in action_function.walk() if operation.kind == "action")
 
 
-def statements_called_by(action_function: Operation, value: str) -> list[Operation]:
+@lru_cache(maxsize=REMEMBERED)
+def statements_called_by(action_function: Operation, value: str) -> tuple[Operation, ...]:
     """The statements behind one of an action function's results.
 
     Its results are its constructor, `is_done`, and then one function for each distinct name of
@@ -106,7 +110,7 @@ def statements_called_by(action_function: Operation, value: str) -> list[Operati
     statements = statements_of(action_function)
     names = list(dict.fromkeys(statement.name for statement in statements))
     by_value = dict(zip(action_function.results[2:], names, strict=False))
-    return [statement for statement in statements if statement.name == by_value.get(value)]
+    return tuple(statement for statement in statements if statement.name == by_value.get(value))
 
 
 def resume_point(statement: Operation) -> int:

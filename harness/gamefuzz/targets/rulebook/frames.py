@@ -4,13 +4,16 @@ The dump does not say. The frame holds `resume_index`, and then each variable in
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 
+from gamefuzz.targets.rulebook.declarations import REMEMBERED
 from gamefuzz.targets.rulebook.dump import Operation, Region
 
 
-def visible_fields(function: Operation, statement: Operation) -> dict[str, int]:
+@lru_cache(maxsize=REMEMBERED)
+def visible_fields(function: Operation, statement: Operation) -> Mapping[str, int]:
     """The field of each frame variable that the statement can see, by its value in the dump."""
     fields = count(1)
 

@@ -48,14 +48,20 @@ class Lifter:
         self._effects = EffectAnalysis(declarations)
         self._helper_depth = 0
         self._forwards = 0
+        self._lifted: dict[tuple[object, ...], Expr] = {}
+        """Preconditions, since each place that starts a subaction asks for the same ones."""
 
     def precondition(
         self, function: Operation, statement: Operation, frame: Expr, arguments: Sequence[Expr]
     ) -> Expr:
         """Of one statement in an action function. `arguments` start with the `ctx` ones."""
-        region = statement.region(0)
-        scope = self._frame_scope(function, statement, frame, arguments)
-        return self._condition(region, scope.new_child(_bind(region.arguments, arguments)))
+        key = (statement, frame, *arguments, self._helper_depth, self._forwards)
+        if key not in self._lifted:
+            region = statement.region(0)
+            scope = self._frame_scope(function, statement, frame, arguments)
+            scope = scope.new_child(_bind(region.arguments, arguments))
+            self._lifted[key] = self._condition(region, scope)
+        return self._lifted[key]
 
     def member(self, owner: Expr, index: int) -> Expr:
         if not isinstance(owner.type, ClassType) or index >= len(owner.type.fields):

@@ -72,7 +72,7 @@ def _resume_tests(precondition: Expr) -> Expr:
     match precondition:
         case ex.Logical(operator="or"):
             options = list(map(_resume_tests, precondition.terms))
-            return ex.TRUE if ex.TRUE in options else ex.joined("or", options)
+            return ex.TRUE if ex.TRUE in options else _factored(options)
         case ex.Logical():
             tests = []
             for term in precondition.terms:
@@ -85,6 +85,20 @@ def _resume_tests(precondition: Expr) -> Expr:
             if ex.is_evaluable(precondition) and not (picked or ex.may_fail(precondition)):
                 return precondition
     return ex.TRUE
+
+
+def _factored(options: list[Expr]) -> Expr:
+    """The options under `or`, with `(a and x) or (b and x)` written as `(a or b) and x`.
+
+    A subaction that is started from two places would else double the tests of all within it.
+    """
+    firsts: dict[tuple[Expr, ...], list[Expr]] = {}
+    for option in options:
+        is_and = isinstance(option, ex.Logical) and option.operator == "and"
+        first, *rest = option.children if is_and else (option,)
+        firsts.setdefault(tuple(rest), []).append(first)
+    groups = [ex.joined("and", [ex.joined("or", some), *rest]) for rest, some in firsts.items()]
+    return ex.joined("or", groups)
 
 
 def read_model(dump_text: str, main_file: str, entry: str | None = None) -> GameModel:
