@@ -83,7 +83,7 @@ class Game:
 
 def shipped_games() -> dict[str, Game]:
     """Every game that a config or a command may name. Files with the same stem are twins."""
-    return scalable_games()
+    return scalable_games() | hard_games()
 
 
 def scalable_games() -> dict[str, Game]:

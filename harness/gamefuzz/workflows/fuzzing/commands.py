@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gamefuzz.build.builders import open_toolchain
 from gamefuzz.build.cache import BuildCache
+from gamefuzz.build.progress import ShownProgress
 from gamefuzz.config.fields import MAX_DEPTH
 from gamefuzz.config.names import find_sanitizer
 from gamefuzz.config.values import parse_duration, parse_integer
@@ -93,7 +94,7 @@ def fuzz(
     names = chosen_checks(kind, checks)
     lcov = None if coverage is None else output_file("--coverage", coverage)
     with interruptible(), open_toolchain(builder) as toolchain:
-        builds = BuildCache(toolchain)
+        builds = BuildCache(toolchain, progress=ShownProgress())
         if names is None:
             names = kind.offered_checks(builds, source)
         options = replace(options, variant=replace(finder, checks=names or frozenset()))
@@ -138,7 +139,7 @@ def replay(
     limits = chosen_limits(hang_limit, memory_limit, saved)
     with interruptible(), open_toolchain(builder) as toolchain:
         tested = GameUnderTest.read(
-            BuildCache(toolchain),
+            BuildCache(toolchain, progress=ShownProgress()),
             saved.game,
             saved.source,
             depth=saved.depth,
@@ -193,4 +194,6 @@ def explain(
     """A RuleBook game's actions and bounds in words, or with `driver` the generated source."""
     chosen, source = chosen_variant(resolve_game(game, entry=entry, include=include), variant)
     with open_toolchain(builder) as toolchain:
-        return KINDS[source.framework].explain(BuildCache(toolchain), source, chosen, driver)
+        return KINDS[source.framework].explain(
+            BuildCache(toolchain, progress=ShownProgress()), source, chosen, driver
+        )
