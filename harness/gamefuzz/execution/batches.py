@@ -31,7 +31,7 @@ class Replayer:
     cancelled: Callable[[], bool]
 
     def scripts(self, inputs: Sequence[tuple[bytes, int]]) -> list[bytes]:
-        """The moves that the trial's binary plays from each input, up to the number given with it.
+        """Returns the moves that the trial's binary plays from each input, up to a given number.
 
         The number is that of the trial, in which a check may have ended the game early.
         """
@@ -47,7 +47,7 @@ class Replayer:
         return scripts
 
     def first_takers(self, binary: Path, scripts: Sequence[bytes]) -> dict[int, int]:
-        """For each edge of this build that any script takes, the position of the first one."""
+        """Maps each edge of this build that a script takes to the position of the first one."""
         takers: dict[int, int] = {}
         for first, _, edges in self._run(binary, _SCRIPTS, scripts):
             for edge, execs in _EDGE.iter_unpack(edges):
@@ -57,7 +57,7 @@ class Replayer:
     def _run(
         self, binary: Path, variables: Mapping[str, str], games: Sequence[bytes]
     ) -> Iterator[tuple[int, int, bytes]]:
-        """For each process: its first game's position, how many it started, and its output."""
+        """Yields for each process its first game's position, how many it began, and its output."""
         # Writing moves down makes a game slower, so only a move that does not end is a hang.
         trial = self.job.limits
         limits = Limits(ENDLESS_SECONDS, move_seconds=trial.hang_seconds, memory_mb=trial.memory_mb)

@@ -1,4 +1,4 @@
-"""The harness's end of the FIFOs through which a target asks what to do about a failure."""
+"""Serves the FIFOs through which a target asks what to do about a failure."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The inputs that a target keeps while it runs. runtime/feedback/kept.c chooses and writes them."""
+"""Reads the inputs that a target kept. runtime/feedback/kept.c chooses and writes them."""
 
 import struct
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class KeptInput:
 
 
 def read_kept(log: bytes, record: Record, gone_ns: int, *, is_cut: bool) -> Iterator[KeptInput]:
-    """The inputs in the order in which they ran, with the one that the target died in.
+    """Yields the inputs in the order in which they ran, with the one that the target died in.
 
     `is_cut` says that the supervisor killed it at the cap. An input that the cap cuts is not kept.
     """

@@ -1,4 +1,4 @@
-"""A child in a process group of its own, whose output is capped."""
+"""Runs a child in a process group of its own, and keeps a capped log of its output."""
 
 import fcntl
 import os
@@ -96,7 +96,7 @@ class Process:
     def ask(
         self, request: bytes, is_whole: Callable[[bytearray], bool], cancelled: Callable[[], bool]
     ) -> bytearray | None:
-        """The reply of a served process, or None if it died or the caller cancelled."""
+        """Returns the reply of a served process, or None if it died or the caller cancelled."""
         requests, replies = self._child.stdin, self._child.stdout
         assert requests and replies
         unsent, reply, events = memoryview(request), bytearray(), select.poll()
@@ -175,7 +175,7 @@ class Vitals:
 
 
 def read_vitals(pid: int) -> Vitals:
-    """Of any process. One that is gone has no memory."""
+    """Reads the peak memory and the state of any process. One that is gone has no memory."""
     try:
         status = Path(f"/proc/{pid}/status").read_bytes()
     except OSError:

@@ -36,7 +36,10 @@ class Replay:
 
 
 def trace_input(binary: Path, notation: Notation, data: bytes, **options: Any) -> Replay:
-    """The moves that an input stands for. Only the binary that found the input knows them."""
+    """Returns the moves that an input stands for.
+
+    Only the binary that found the input knows them.
+    """
     return _replay(binary, notation, "GAMEFUZZ_INPUT", data, **options)
 
 
@@ -62,7 +65,10 @@ def _replay(
     environment: Mapping[str, str] | None = None,
     **settings: Any,
 ) -> Replay:
-    """`limits` take the place of `time_limit`. The settings are those of `target_environment`."""
+    """Runs the target once on `content`, which it reads through this variable.
+
+    `limits` take the place of `time_limit`. The settings are those of `target_environment`.
+    """
     limits = limits or Limits(time_limit)
     cap = limits.cap_seconds or ENDLESS_SECONDS
     variables = {**target_environment(RECORD, cap_seconds=cap, **settings), **(environment or {})}
@@ -79,7 +85,7 @@ def _replay(
 
 
 def _read_transcript(lines: Sequence[str], notation: Notation, seen: Observation) -> Replay:
-    """See transcript.h for the marks."""
+    """Collects the moves of a transcript, whose marks transcript.h describes."""
     whole = lines[-2:] == [".", ""]
     played: list[str] = []
     skipped: list[int] = []

@@ -10,7 +10,7 @@ _FULL_SHARE = 0.9
 
 
 def timeout_remark(seen: Observation, cap: float, max_len: int | None) -> str | None:
-    """A `detail` for the trial's row, in the form `cause: evidence`. None if all was well.
+    """Returns a `detail` for the trial's row, in the form `cause: evidence`. None if all was well.
 
     `max_len` is None for a variant whose games go on past the end of their input.
     """
@@ -30,7 +30,10 @@ def timeout_remark(seen: Observation, cap: float, max_len: int | None) -> str | 
 
 
 def timeout_lines(rows: Iterable[tuple[str, str, int, str]]) -> list[str]:
-    """A line for each game, variant and cause. A row is a game, variant, depth and remark."""
+    """Returns a line for each game, variant and cause.
+
+    A row is a game, variant, depth and remark.
+    """
     groups: dict[tuple[str, str, str], list[tuple[int, str]]] = {}
     for game, variant, depth, remark in rows:
         groups.setdefault((game, variant, remark.partition(":")[0]), []).append((depth, remark))

@@ -103,7 +103,7 @@ def judge(seen: Observation, limits: Limits, *, whole_process: bool = False) -> 
 
 
 def _ending(seen: Observation, limits: Limits) -> Verdict | None:
-    """How a target that ran inputs ended, whenever that was. None stands for the cap."""
+    """Says how a target that ran inputs ended, whenever that was. None stands for the cap."""
     if seen.record.ending is Ending.CAP or (
         seen.intervention is Intervention.CAP and not seen.record.ending
     ):
@@ -138,7 +138,7 @@ def _never_started(seen: Observation, limits: Limits) -> Verdict:
 
 
 def last_words(status: int | None, log: str) -> str:
-    """Why a process ended: the signal that killed it, or the most telling line of its log."""
+    """Says why a process ended: the signal that killed it, or the most telling line of its log."""
     if status is not None and status < 0:
         is_named = -status in set(signal.Signals)
         return signal.Signals(-status).name if is_named else f"signal {-status}"
@@ -155,6 +155,6 @@ def without_colour(text: str) -> str:
 
 
 def one_line(text: str) -> str | None:
-    """A target's words, made fit for a table cell and a terminal."""
+    """Makes a target's output fit for a table cell and a terminal."""
     printable = "".join(char if char.isprintable() else " " for char in without_colour(text))
     return " ".join(printable.split())[:_DETAIL_CHARACTERS] or None

@@ -64,7 +64,7 @@ class Watchdog:
         self._deadline_ns = None
 
     def paused_together(self, cpu_seconds: float | None) -> bool:
-        """Whether the target stood still while the supervisor did, as in a frozen job.
+        """Tells whether the target stood still while the supervisor did, as in a frozen job.
 
         No signal tells of that: by the time that both run again, the cap has ended the target.
         """

@@ -1,4 +1,4 @@
-"""The functions that run on a Dask worker, which shares no disk with the client."""
+"""Runs tasks on a Dask worker, which shares no disk with the client."""
 
 import hashlib
 import socket

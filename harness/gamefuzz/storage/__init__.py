@@ -1,1 +1,1 @@
-"""The stored format: a results folder, with its manifest, trial rows and findings."""
+"""Reads and writes a results folder, with its manifest, trial rows and findings."""

@@ -92,7 +92,7 @@ def config_changes(old: StoredConfig, new: StoredConfig, measured: Measured) -> 
 
 
 def toolchain_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
-    """An image that was built again has a new id. Its binaries' hashes show whether it matters."""
+    """Lists the tools that differ. An image's id is left out, since every rebuild changes it."""
     if old.get("builder") != new.get("builder"):
         builder = old.get("builder")
         yield f"the builder was {builder} and is now {new.get('builder')} (see --builder {builder})"

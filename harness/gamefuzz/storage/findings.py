@@ -1,4 +1,4 @@
-"""A finding on disk: NAME.json, with its moves as text, beside NAME.input, its bytes."""
+"""Stores a finding as NAME.json, with its moves as text, beside NAME.input, its bytes."""
 
 import hashlib
 import itertools
@@ -98,7 +98,7 @@ def save_finding(finding: Finding, path: Path) -> None:
 
 
 def read_stored_finding(path: Path) -> StoredFinding:
-    """The JSON file as it is, without looking for the game."""
+    """Returns the JSON file as it is, without looking for the game."""
     if not path.is_file():
         raise InputError(f"{path} is not a finding: name a .json file in a findings folder")
     return decode_model(StoredFinding, path.read_bytes(), newest=FORMAT, name=str(path))
@@ -158,7 +158,7 @@ def drop_input(corpus: Path, data: bytes) -> None:
 
 
 def _input_name(data: bytes) -> str:
-    """The name that libFuzzer gives an input."""
+    """Returns the name that libFuzzer gives an input."""
     return hashlib.sha1(data, usedforsecurity=False).hexdigest()
 
 
@@ -173,7 +173,7 @@ def _holds(path: Path, finding: Finding) -> bool:
 
 
 def _linkable_games() -> dict[str, Game]:
-    """Every shipped game, by the name that a finding knows it by."""
+    """Returns every shipped game, by the name that a finding knows it by."""
     published = {f"{Profile.AS_PUBLISHED}/{name}": it for name, it in published_games().items()}
     return shipped_games() | published
 
@@ -214,7 +214,7 @@ def _link(source: Source, folder: Path) -> SourceLink:
 
 
 def _copy_in_results(stored: StoredFinding, path: Path) -> Source | None:
-    """The game as its experiment built it, if the finding lies in a results folder."""
+    """Returns the game as its experiment built it, if the finding lies in a results folder."""
     folder = path.resolve().parent.parent.parent.parent  # findings/GAME/LABEL/NAME.json
     game = (
         load_manifest(folder).config.games.get(stored.game)

@@ -164,7 +164,7 @@ class StoredConfig(Stored):
         return switches_between(self.profile.differences, self.differences)
 
     def switches_of(self, label: str) -> Switches:
-        """Where one label departs from the rest of the experiment."""
+        """Says where one label departs from the rest of the experiment."""
         entry = self.variants[label]
         if entry.switches is not None or entry.variant not in VARIANTS:
             return tuple((entry.switches or {}).items())

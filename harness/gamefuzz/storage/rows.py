@@ -1,4 +1,4 @@
-"""The row that records one trial."""
+"""Defines the row that records one trial."""
 
 import operator
 from dataclasses import dataclass, fields

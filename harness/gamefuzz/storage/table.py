@@ -51,7 +51,7 @@ COVERAGE = Layout(
 
 
 def layouts(config: StoredConfig) -> list[Layout]:
-    """The tables of an experiment, with that of its trials first."""
+    """Returns the tables of an experiment, with that of its trials first."""
     trials = TRIALS_TO_CAP if config.until is Until.CAP else TRIALS
     return [trials, *[BUGS] * config.records_bugs, *[COVERAGE] * config.coverage]
 
@@ -75,7 +75,7 @@ def encode_table(rows: Mapping[TrialKey, TrialRow], layout: Layout) -> bytes:
 
 
 def has_rows(folder: Path) -> bool:
-    """Whether the folder has a table with anything below its header."""
+    """Tells whether the folder has a table with anything below its header."""
     try:
         with (folder / TABLE).open("rb") as file:
             return bool(file.readline() and file.readline().strip())

@@ -142,7 +142,7 @@ class ResultsWriter:
             self._update(targets=tuple(targets[key] for key in sorted(targets)))
 
     def _check_unedited(self, cell: Cell) -> None:
-        """The sources were copied before the build, which may have taken minutes."""
+        """Refuses a game that was edited between the copying of its sources and its build."""
         framework = cell.variant.framework
         copied = self.manifest.config.games[cell.game.name].sources[framework]
         source = cell.game.source(framework)

@@ -23,7 +23,10 @@ def program_in_step(
     variant: Variant,
     sanitizer: Sanitizer,
 ) -> Program:
-    """The game keeps its driver, so its inputs, moves and notation stay as they are."""
+    """Returns a program that plays both games in step.
+
+    The game keeps its driver, so its inputs, moves and notation stay as they are.
+    """
     other, mapping = against.source, against.mapping
     if variant.stock:
         raise InputError(f"{variant.name} has no driver that another game could follow")
@@ -59,7 +62,7 @@ def _lockstep(source: Source, other: Source) -> Program:
 
 
 def labels(source: Source, other: Source) -> tuple[str, str]:
-    """The shortest names that tell the two games apart in a message."""
+    """Returns the shortest names that tell the two games apart in a message."""
     names = list(zip(_names(source), _names(other), strict=True))
     return next((pair for pair in names if pair[0] != pair[1]), (names[0][0], "the other game"))
 

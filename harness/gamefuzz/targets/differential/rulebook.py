@@ -34,7 +34,7 @@ def side(
     *,
     debug: bool,
 ) -> Program:
-    """The game as a side that is exported as `symbol`, with the mapping at `path` if any."""
+    """Builds the game as a side that is exported as `symbol`, with any mapping at `path`."""
     model = game_model(cache, source)
     mapping = read_mapping(path, model.statements) if path else None
     files = source_files(source)
@@ -68,7 +68,7 @@ def _headers() -> dict[str, bytes]:
 def _blame(
     error: RecipeError, mapping: Mapping | None, lines: list[Line], first: int
 ) -> GamefuzzError:
-    """rlc's complaint, about the line of the mapping that it concerns."""
+    """Turns rlc's complaint into an error about the line of the mapping that it concerns."""
     found = _ERROR.search(error.output)
     if mapping is None:
         return error
@@ -86,7 +86,7 @@ def _blame(
 def watched(
     cache: BuildCache, source: RuleBookSource, variant: Variant, sanitizer: Sanitizer
 ) -> Program:
-    """The game's program, with its driver's calls sent through the watcher."""
+    """Returns the game's program, with its driver's calls sent through the watcher."""
     wrapped = re.findall(r"(?m)^WRAP(?:\(|_STATE\(\S+ )(\w+)", FILES[_WATCH].decode())
     flags = tuple(f"-Wl,--wrap={name}" for name in wrapped)
     watcher = Program((plain_object(_WATCH, [_WATCH]),), flags)

@@ -39,7 +39,7 @@ Line = tuple[str, int | None]
 
 
 def side_source(model: GameModel, mapping: Mapping | None) -> list[Line]:
-    """RL to append to the game's main file. cpp/rulebook_side.cc calls it."""
+    """Returns RL to append to the game's main file. cpp/rulebook_side.cc calls it."""
     emitter = Emitter(model, DEFAULT_VARIANTS[Framework.RULEBOOK])
     game_type = emitter.helpers.spelled(model.state.type)
     rules = mapping.rules if mapping else {}
@@ -109,7 +109,7 @@ def _rewriting(emitter: Emitter, statement: Statement, rule: Rule, game_type: st
 
 
 def table_source(model: GameModel, mapping: Mapping | None) -> str:
-    """The C that cpp/rulebook_table.h declares."""
+    """Returns the C that cpp/rulebook_table.h declares."""
     rows = []
     for statement in model.statements:
         fields = [(argument.name, shape) for argument, shape in statement.arguments]

@@ -20,7 +20,7 @@ from gamefuzz.model.variants import UserFiles
 from gamefuzz.runtime.record import Answer, Record
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.workflows.benchmark.coverage import Meter
-from gamefuzz.workflows.benchmark.triage import Failure, Triage
+from gamefuzz.workflows.benchmark.triage import TimedFailure, Triage
 
 MOST_RESTARTS = 100
 _COUNTS = ("execs", "moves", "unavailable_picks", "illegal_picks")
@@ -45,7 +45,7 @@ class Course:
     """How the last run ended, at the time of the whole trial."""
     record: Record
     """That of the last run, with the counts of the whole trial."""
-    failure: Failure | None
+    failure: TimedFailure | None
     """The one that ended the trial, if any did."""
 
     @property
@@ -61,7 +61,7 @@ class Course:
         return max(run.seen.peak_rss_mb or 0 for run in self.runs) or None
 
     def corpus(self, meter: Meter, cancelled: Callable[[], bool]) -> list[KeptInput]:
-        """The inputs worth keeping, on the clock and the count of the whole trial."""
+        """Returns the inputs worth keeping, on the clock and the count of the whole trial."""
         corpus = []
         for run in self.runs:
             end = run.seconds, run.seen.record.execs
@@ -153,7 +153,7 @@ class _Player:
             verdict = replace(verdict, seconds=self._job.limits.cap_seconds)
         elif isinstance(verdict.reason, FindingKind):
             seconds = self._seconds + (verdict.seconds or 0)
-            failure = Failure(verdict.reason, verdict.detail, seconds, record)
+            failure = TimedFailure(verdict.reason, verdict.detail, seconds, record)
             verdict = replace(verdict, outcome=Outcome.OTHER_CRASH, seconds=seconds)
         return Course(tuple(self._runs), verdict, record, failure)
 
@@ -164,7 +164,7 @@ class _Player:
         kind = KIND_OF_ENDING[record.ending]
         detail = None if kind is FindingKind.PLANTED_BUG else one_line(record.message)
         seconds = self._seconds + (record.ended_ns - record.started_ns) / 1e9
-        answer = self._triage.judge(Failure(kind, detail, seconds, self._in_all(record)))
+        answer = self._triage.judge(TimedFailure(kind, detail, seconds, self._in_all(record)))
         self._is_judged = answer is Answer.STOP
         return answer
 
@@ -173,7 +173,7 @@ class _Player:
         return replace(record, **counts)
 
     def _restarted(self, job: Job) -> Job:
-        """The same seed would lead to the same failure, and so would the last input."""
+        """Returns the next process's job, with a new seed and without the inputs that failed."""
         search, cap = self._job.search, self._job.limits.cap_seconds
         inputs = [content for _, content in search.seeds.files] if search.seeds else []
         inputs += (kept.data for run in self._runs for kept in run.seen.kept)

@@ -47,7 +47,7 @@ class Meter:
         return tuple(filter(None, (self.common, self.instrumented)))
 
     def relocated(self, paths: Mapping[str, Path]) -> "Meter":
-        """The same, with each binary at the path that is given for its hash."""
+        """Returns a copy with each binary at the path that is given for its hash."""
         common, instrumented = (
             it and (paths[it[1]], it[1]) for it in (self.common, self.instrumented)
         )
@@ -56,7 +56,10 @@ class Meter:
     def corpus(
         self, job: Job, kept: Sequence[KeptInput], end: Moment, cancelled: Callable[[], bool]
     ) -> tuple[KeptInput, ...] | None:
-        """The inputs worth keeping of one run of a job, which ended at `end`. None if cancelled."""
+        """Returns the inputs worth keeping of one run of a job, which ended at `end`.
+
+        None if cancelled.
+        """
         corpus = [replace(it, seconds=min(it.seconds, end[0])) for it in kept]
         if self.instrumented and corpus:
             corpus = _kept_by_random_play(self.instrumented[0], job, corpus, end, cancelled)
@@ -65,7 +68,7 @@ class Meter:
     def points(
         self, job: Job, corpus: Sequence[KeptInput], end: Moment, cancelled: Callable[[], bool]
     ) -> tuple[CoveragePoint, ...] | None:
-        """The curve of a trial that was observed until `end`. None if cancelled."""
+        """Returns the curve of a trial that was observed until `end`. None if cancelled."""
         if not self.common:
             return ()
         replayer = Replayer(job, cancelled)
@@ -77,7 +80,10 @@ class Meter:
 def build_meter(
     cache: BuildCache, cell: Cell, goal: Goal, build: Callable[[Cell], Target]
 ) -> Meter:
-    """`build` gives the target of a cell, as its trials run it."""
+    """Builds what measures a cell's coverage.
+
+    `build` gives a cell's target, as its trials run it.
+    """
     common = instrumented = None
     framework = cell.variant.framework
     if goal.coverage:
@@ -126,7 +132,7 @@ def _kept_by_random_play(
 def _play_again(
     binary: Path, job: Job, start: KeptInput, until: int, cancelled: Callable[[], bool]
 ) -> Iterator[KeptInput]:
-    """What is kept of the games from `start` up to the exec before `until`, past every failure."""
+    """Plays the games from `start` until the exec `until`, past failures, and yields those kept."""
     offset = int.from_bytes(start.data[-8:], "little") - start.execs  # See seed_mutator.h.
     execs, failures = start.execs, frozenset[int]()
     limits = replace(

@@ -69,7 +69,10 @@ def trace_failure(
 
 
 def _ends_alike(trial: Record, replay: Record) -> bool:
-    """A check may fail with other values. A trial that was killed has no ending of its own."""
+    """Tells whether a replay ended as its trial did.
+
+    A check may fail with other values. A trial that was killed has no ending of its own.
+    """
     if trial.ending is Ending.INVARIANT and replay.ending is Ending.INVARIANT:
         return trial.message.partition(":")[0] == replay.message.partition(":")[0]
     if trial.ending is Ending.NONE:

@@ -22,7 +22,7 @@ _WORDS = 8
 
 
 def plain_name(finding: Finding) -> str | None:
-    """The name of a bug whose kind and message say all that is needed."""
+    """Returns the name of a bug whose kind and message say all that is needed."""
     if finding.kind is FindingKind.PLANTED_BUG:
         return ":".join(filter(None, (PLANTED, planted_id(finding.message))))
     if finding.kind is FindingKind.INVARIANT:

@@ -123,7 +123,7 @@ def _figures(cell: Cell, rows: Mapping[TrialKey, TrialRow], cap: float) -> list[
 
 
 def _median_text(rows: Sequence[TrialRow], cap: float) -> str:
-    """A trial that crashed never finds the bug, so it counts like one that reached the cap."""
+    """Words the median time to a find. A trial that crashed counts as reaching the cap."""
     measured = [row for row in rows if row.outcome.is_measured]
     found = [row.outcome is Outcome.FOUND for row in measured]
     seconds = np.where(found, [row.seconds or 0.0 for row in measured], cap)

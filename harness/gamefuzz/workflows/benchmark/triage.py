@@ -25,7 +25,7 @@ _PLANTED_ID = re.compile(r"-?\d+")
 
 
 @dataclass(frozen=True)
-class Failure:
+class TimedFailure:
     """A failure, with the trial's clock and counts at that moment."""
 
     kind: FindingKind
@@ -36,12 +36,12 @@ class Failure:
 
 @dataclass(frozen=True)
 class SeenBug:
-    failure: Failure
+    failure: TimedFailure
     finding: RawFinding
 
 
 def planted_id(message: str) -> str | None:
-    """The id in the runtime's message for a planted bug, if the game gave one."""
+    """Returns the id in the runtime's message for a planted bug, if the game gave one."""
     return found[0] if (found := _PLANTED_ID.search(message)) else None
 
 
@@ -53,7 +53,7 @@ def is_real_bug(
     limits: Limits,
     **settings: object,
 ) -> bool:
-    """Whether the moves run the edited code and fail so, and pass in the unedited game.
+    """Tells whether the moves run the edited code and fail so, and pass in the unedited game.
 
     That game may refuse one of them, or end before the last, since a bug can allow too much.
     """
@@ -88,7 +88,7 @@ class Triage:
         self._job, self._goal, self._unedited, self._cancelled = job, goal, unedited, cancelled
         self.bugs: list[SeenBug] = []
         """In the order in which they were seen. Two of them may still turn out to be one."""
-        self.ignored: Failure | None = None
+        self.ignored: TimedFailure | None = None
         """The first failure that did not count."""
         self._known: set[Hashable] = set()
         self._checks: dict[int, tuple[int, ...]] = {}
@@ -101,7 +101,7 @@ class Triage:
             return False
         return self._goal.until is Until.CAP or bool(self._unedited and not self.bugs)
 
-    def judge(self, failure: Failure) -> Answer:
+    def judge(self, failure: TimedFailure) -> Answer:
         """Notes the failure if it is a new bug, and says what its target is to do.
 
         A target that is to stop is started again if the trial still goes on.
@@ -109,7 +109,7 @@ class Triage:
         answer = self._judge(failure)
         return answer if self.goes_on and not self._cancelled() else Answer.STOP
 
-    def trace(self, failure: Failure) -> RawFinding:
+    def trace(self, failure: TimedFailure) -> RawFinding:
         signature = failure.record.signature
         likely = self._checks.get(signature, ()) if signature else ()
         raw = trace_failure(
@@ -118,7 +118,7 @@ class Triage:
         self._checks[signature] = raw.checks
         return raw
 
-    def _judge(self, failure: Failure) -> Answer:
+    def _judge(self, failure: TimedFailure) -> Answer:
         identity: Hashable = failure.kind if failure.kind in RUNAWAYS else failure.record.signature
         if identity in self._known or (self._unedited and self.bugs):
             return Answer.KNOWN
@@ -138,13 +138,13 @@ class Triage:
             self.bugs.append(SeenBug(failure, raw))
         return Answer.KNOWN
 
-    def _may_count(self, failure: Failure) -> bool:
-        """What can be told without a replay."""
+    def _may_count(self, failure: TimedFailure) -> bool:
+        """Tells whether the failure may count, as far as can be told without a replay."""
         if self._unedited:
             return failure.record.has_reached
         return failure.kind is FindingKind.PLANTED_BUG or self._goal.bugs is Bugs.ANY
 
-    def _counts(self, failure: Failure, raw: RawFinding) -> bool:
+    def _counts(self, failure: TimedFailure, raw: RawFinding) -> bool:
         job, record = self._job, failure.record
         settings = {"depth": job.depth, "checks": raw.checks, "cancelled": self._cancelled}
         if self._unedited:

@@ -1,1 +1,1 @@
-"""Reproducibility bundles: an experiment in one archive, and checking it elsewhere."""
+"""Packs an experiment into one archive, from which it can be checked and run again elsewhere."""

@@ -53,7 +53,7 @@ def write_bundle(results: str | os.PathLike[str], out: str | os.PathLike[str]) -
 
 
 def _check_destination(path: Path) -> None:
-    """An earlier archive may be replaced, but a slip must not overwrite a config or results."""
+    """Refuses to overwrite anything but an earlier archive, such as a config or results."""
     if not path.exists():
         return
     if path.is_file():

@@ -1,4 +1,4 @@
-"""A copy of a results folder that is fit to publish, and that needs nothing outside itself.
+"""Copies a results folder so that it is fit to publish, and needs nothing outside itself.
 
 Only what the manifest and the rows name is copied. Logs stay behind, hosts are numbered, and
 folders and the user's name are taken out of messages.
@@ -146,7 +146,7 @@ def _copy_checked(folder: Path, out: Path, relative: str, hashes: Mapping[str, s
 def _copy_finding(
     folder: Path, out: Path, relative: str, manifest: Manifest, scrub: _Scrubber
 ) -> None:
-    """The copy leads to the bundled source, where the original leads to the user's."""
+    """Copies a finding, and points the copy at the bundled source in place of the user's."""
     input_file = posixpath.splitext(relative)[0] + INPUT_SUFFIX
     _write(out, input_file, _read(folder, input_file))
     finding = read_stored_finding(inside(folder, relative))

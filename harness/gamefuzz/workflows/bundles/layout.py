@@ -29,7 +29,7 @@ def file_hash(path: Path) -> str:
 
 
 def inside(folder: Path, relative: str) -> Path:
-    """A path that a stored file names. Stored files may come from anyone."""
+    """Returns a path that a stored file names, and refuses one that leads out of the folder."""
     path = folder / relative
     plain = relative.isprintable() and ".." not in path.parts[len(folder.parts) :]
     if not (
@@ -44,13 +44,13 @@ def _sums(folder: Path) -> dict[str, str]:
 
 
 def write_sums(folder: Path) -> None:
-    """In the format of `sha256sum -c`."""
+    """Writes the checksum of every file, in the format of `sha256sum -c`."""
     lines = (f"{digest}  {name}\n" for name, digest in _sums(folder).items())
     (folder / SUMS).write_text("".join(lines), encoding="utf-8")
 
 
 def check_sums(folder: Path) -> Iterator[str]:
-    """Each file that differs from the list, is missing, or is not listed."""
+    """Yields a line for each file that differs from the list, is missing, or is not listed."""
     if not (folder / SUMS).is_file():
         yield f"{SUMS} is missing"
         return

@@ -18,13 +18,13 @@ _TIME = 315_532_800
 
 
 def files_under(folder: Path) -> dict[str, Path]:
-    """By relative path, sorted."""
+    """Returns every file below the folder, by its relative path and in sorted order."""
     found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return {name: found[name] for name in sorted(found) if found[name].is_file()}
 
 
 def pack(folder: Path, out: Path) -> None:
-    """A zip file if `out` ends in .zip, and else a gzipped tar. It appears only when whole."""
+    """Writes a zip file if `out` ends in .zip, else a gzipped tar. It appears only when whole."""
     files = {f"{folder.name}/{name}": path for name, path in files_under(folder).items()}
     partial = out.with_name(f"{out.name}.{os.getpid()}{PARTIAL_SUFFIX}")
     try:

@@ -69,13 +69,13 @@ def rebuild(
 
 
 def can_replay(row: TrialRow, path: str) -> bool:
-    """A replay has no memory limit, and memory may have grown over many inputs."""
+    """Tells whether a finding can be replayed. A lack of memory may have taken many inputs."""
     names = {bug.finding: bug.bug for bug in row.bugs} | {row.finding: row.reason}
     return names[path] != FindingKind.OUT_OF_MEMORY
 
 
 def revised_targets(manifest: Manifest) -> set[CellKey]:
-    """The targets whose variant now turns the same input into other moves."""
+    """Returns the targets whose variant now turns the same input into other moves."""
     entries = manifest.config.variants
     known = plugins.variants().parts
     now = {
@@ -87,7 +87,7 @@ def revised_targets(manifest: Manifest) -> set[CellKey]:
 
 
 def replay_mismatch(rebuilt: Rebuilt, row: TrialRow, path: str) -> str | None:
-    """None if the finding's input plays the recorded moves and ends the recorded way.
+    """Says how a finding's input no longer plays its moves to its ending, or returns None.
 
     The input of a revised target means other moves today, so the recorded ones are played.
     """
@@ -143,7 +143,7 @@ class _Event(NamedTuple):
 
 
 def _events(row: TrialRow) -> list[_Event]:
-    """What happened in a trial at exec counts that its seed fixes.
+    """Lists what happened in a trial at exec counts that its seed fixes.
 
     The end of a timeout depends on the machine's speed, and so does when memory is seen to run out.
     """
@@ -162,7 +162,7 @@ def _events(row: TrialRow) -> list[_Event]:
 
 
 def rerun_mismatch(rebuilt: Rebuilt, row: TrialRow) -> str | None:
-    """None if the trial sees each bug, and gains each edge, after as many execs as it did."""
+    """Repeats a trial, and says which bug or edge came after other execs, or returns None."""
     cell, build = rebuilt.targets[row.key[:3]]
     events = _events(row)
     # The cap decides when a trial stops and not its course, so a slower machine can have longer.

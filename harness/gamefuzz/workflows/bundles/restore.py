@@ -21,7 +21,7 @@ from gamefuzz.workflows.bundles.layout import RESULTS, inside
 
 
 def config_text(config: StoredConfig) -> str:
-    """A config for the top of a bundle, which runs the same trials with the same seeds."""
+    """Returns a config for the top of a bundle, which runs the same trials with the same seeds."""
     written = {
         "name": config.name,
         "profile": config.profile.value if config.profile.differences else None,
@@ -61,7 +61,7 @@ def _given(**values: object) -> dict[str, object]:
 
 
 def _goal_keys(goal: Goal) -> dict[str, object]:
-    """Only what departs from the default, which an earlier release can then read."""
+    """Returns only the keys that depart from the default, so an earlier release can read them."""
     usual = asdict(Goal())
     changed = {key: it for key, it in asdict(goal).items() if it != usual[key]}
     return {key: it.value if isinstance(it, Enum) else it for key, it in changed.items()}
@@ -72,7 +72,7 @@ def _switch_keys(switches: Switches) -> dict[str, bool] | None:
 
 
 def _part_keys(label: str, entry: StoredVariant) -> dict[str, object]:
-    """An entry's engine options and its files, as a config writes them."""
+    """Returns an entry's engine options and its files, as a config writes them."""
     options = {engine: dict(values) for engine, values in entry.engine_options.items()}
     paths = {}
     for role, part in entry.parts.items():
@@ -86,7 +86,7 @@ def _part_keys(label: str, entry: StoredVariant) -> dict[str, object]:
 
 
 def missing_plugins(config: StoredConfig) -> list[str]:
-    """The plug-ins, as requirements, whose variants or engines are in the config but not here."""
+    """Lists, as requirements, the plug-ins that the config needs and that are not installed."""
     variants, engines = plugins.variants().parts, plugins.engines().parts
     missing = {it.package for it in config.variants.values() if it.variant not in variants}
     missing |= {package for name, package in config.engine_packages.items() if name not in engines}
@@ -110,7 +110,7 @@ def _game_keys(name: str, game: StoredGame) -> dict[str, object]:
 
 
 def restore_experiment(config: StoredConfig, results: Path, engines: tuple[str, ...]) -> Experiment:
-    """It also has the games and variants that left the config, since they have rows."""
+    """Returns the stored experiment, with any dropped games and variants that have rows."""
     return Experiment(
         name=config.name,
         games=tuple(

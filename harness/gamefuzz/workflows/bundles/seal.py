@@ -1,4 +1,4 @@
-"""The seal: a hash of every other byte of an archive, kept in the archive's own comment.
+"""Seals an archive with a hash of all its other bytes, kept in its own comment.
 
 Checksums of the files leave out headers and padding. With the seal, no byte is left out, and
 `tar` and `unzip` still read the archive.

@@ -83,7 +83,7 @@ def _entries(file: BinaryIO) -> Generator[_Entry, None, None]:
 
 
 def _checked(entries: Iterator[_Entry]) -> Iterator[_Entry]:
-    """The files, each yielded only if it is safe to write."""
+    """Yields the files, and refuses the archive at the first entry that is unsafe to write."""
     total = 0
     for count, entry in enumerate(entries, start=1):
         name, path = quoted(entry.name), PurePosixPath(entry.name.replace("\\", "/"))

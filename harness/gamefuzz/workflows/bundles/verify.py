@@ -55,7 +55,9 @@ def verify_bundle(
     rerun: int = 0,
     builder: str | None = None,
 ) -> Verification:
-    """`replay` and `rerun` compile and run the bundle's games, and only if its sums are right.
+    """Checks a bundle's sums and config, and on request replays and repeats its trials.
+
+    `replay` and `rerun` compile and run the bundle's games, and only if its sums are right.
 
     Raises InputError for an archive that is damaged, unsafe or in a newer format.
     """
@@ -141,7 +143,7 @@ def _check_each(title: str, checks: Sequence[Callable[[], str | None]]) -> Itera
 
 
 def _build_notes(manifest: Manifest, rebuilt: reproduce.Rebuilt) -> Iterator[str]:
-    """Another binary is no mismatch in itself, but it may explain one."""
+    """Says which rebuilt binaries differ, which is no mismatch but may explain one."""
     recorded = {target.key: target.sha256 for target in manifest.targets}
     same = sum(recorded.get(key) == it.target.sha256 for key, (_, it) in rebuilt.targets.items())
     yield f"{same} of {len(rebuilt.targets)} rebuilt binaries are identical to the originals"

@@ -1,4 +1,4 @@
-"""An installable copy of the running gamefuzz, and the versions that it runs on.
+"""Makes an installable copy of the running gamefuzz, and lists the versions that it runs on.
 
 The wheel is put together here because a build backend needs a checkout and the network.
 """
@@ -33,7 +33,7 @@ class Wheel:
 
 
 def own_wheel() -> Wheel:
-    """The same bytes from a checkout as from an installation, wherever it is."""
+    """Returns a wheel whose bytes are the same from a checkout as from any installation."""
     distribution = metadata.distribution(_NAME)
     stem = f"{_NAME}-{distribution.version}"
     files = dict(sorted(_package_files()))
@@ -83,7 +83,7 @@ def _record(files: dict[str, bytes], own_name: str) -> bytes:
 
 
 def dependency_pins() -> str:
-    """A requirements file: all that gamefuzz needs without extras, at the installed versions."""
+    """Returns a requirements file that pins what gamefuzz needs to the installed versions."""
     versions: dict[str, str] = {}
     seen: set[tuple[str, str]] = set()
     pending = [(_NAME, "")]

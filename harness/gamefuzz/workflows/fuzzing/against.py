@@ -1,4 +1,4 @@
-"""The GAME argument together with `--against` and `--mapping`, as people type them."""
+"""Reads the GAME argument together with `--against` and `--mapping`, as people type them."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,8 +19,9 @@ def resolve_pair(
     entry: str | None,
     include: Iterable[str | Path],
 ) -> tuple[str, Variant, Source, Against | None]:
-    """The game's name, variant and source, and what it is played against. This needs no compiler.
+    """Returns the game's name, variant and source, and what it is played against.
 
+    This needs no compiler.
     `entry` and `include` go to each of the two games that takes them. Of a shipped game's twins,
     the other game is the one in the same framework, unless that is the game itself. By default a
     rule bug is played against its unedited game.

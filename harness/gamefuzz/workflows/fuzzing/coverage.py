@@ -40,7 +40,7 @@ class LineCoverage:
         return self.lines_total - len(self.never_ran)
 
     def lcov(self) -> str:
-        """The counts as an LCOV tracefile."""
+        """Returns the counts as an LCOV tracefile."""
         rows = ["TN:"]
         for file, counts in self.counts.items():
             rows += [f"SF:{file}", *(f"DA:{line},{count}" for line, count in counts.items())]

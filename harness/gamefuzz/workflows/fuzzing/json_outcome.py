@@ -1,4 +1,4 @@
-"""The result of `fuzz` as JSON. docs/fuzzing.md lists the fields, and scripts rely on them."""
+"""Gives the result of `fuzz` as JSON. Scripts rely on the fields that docs/fuzzing.md lists."""
 
 import json
 from typing import Any

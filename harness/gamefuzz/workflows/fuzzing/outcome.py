@@ -1,4 +1,4 @@
-"""The results of `fuzz` and `replay`, and how they are printed."""
+"""Defines the results of `fuzz` and `replay`, and how they are printed."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -210,7 +210,7 @@ def move_count(count: int) -> str:
 
 
 def numbered(moves: Sequence[str], most: int | None = None) -> list[str]:
-    """A line a move. Past `most`, the middle is left out."""
+    """Returns a numbered line for each move. Past `most`, the middle is left out."""
     width = len(str(len(moves))) + 2
     lines = [f"{number:{width}}  {printable(move)}" for number, move in enumerate(moves, 1)]
     if most is not None and len(lines) > most:
@@ -227,7 +227,7 @@ def headline(kind: FindingKind, message: str) -> str:
 
 
 def described(symptom: Symptom) -> Iterator[str]:
-    """What went wrong and where, and then what the game looked like and had printed."""
+    """Yields lines on what went wrong and where, and on the game's state and output."""
     first, _, details = symptom.message.partition("\n")
     has_details = symptom.kind in OBJECTIONS
     message = headline(symptom.kind, first if has_details else symptom.message)

@@ -49,7 +49,7 @@ class RefusedError(InputError):
 
 
 def parameters_of(source: Source) -> str:
-    """The text that gives a source its parameters, such as `go(board_size=5)`, if it has any."""
+    """Returns the text of a source's parameters, such as `go(board_size=5)`, if it has any."""
     return source_settings(source).get("spec") or ""
 
 
@@ -118,7 +118,7 @@ class GameUnderTest:
                 raise
 
     def player(self, kind: FindingKind, differences: Collection[Difference] = ()) -> "Player":
-        """A player with as little of our own code as can show this kind of finding.
+        """Returns a player with as little of our own code as can show this kind of finding.
 
         `differences` are the finder's. Actions that it left to the game are left to it again.
         """
@@ -145,11 +145,11 @@ class Player:
         self._notation = _CachedNotation(game.target(variant).notation)
 
     def changed(self, **settings: Any) -> "Player":
-        """The same player of a game with these other settings."""
+        """Returns the same player of a game with these other settings."""
         return Player(replace(self.game, **settings), self.variant)
 
     def readable(self, moves: Sequence[str]) -> tuple[Sequence[str], str | None]:
-        """The moves before the first that is none of this game's, and what is wrong with it."""
+        """Returns the moves before the first that this game cannot read, and the cause."""
         for position, move in enumerate(moves):
             if "\n" in move or "\0" in move:
                 return moves[:position], "the move is not one line of text"
@@ -160,7 +160,7 @@ class Player:
         return moves, None
 
     def play(self, moves: Sequence[str], limits: Limits, **options: Any) -> Playout:
-        """The options are those of `play_moves`, such as `cancelled` and `wants_state`."""
+        """Plays the moves. The options are those of `play_moves`, such as `wants_state`."""
         return self._run(play_moves, moves, limits, options)
 
     def trace(self, data: bytes, limits: Limits) -> Playout:
@@ -216,7 +216,10 @@ class Player:
 
 
 def _steady_line(stack: Sequence[Frame], calls: int) -> Place | None:
-    """The game's innermost line. A recursion overflows anywhere, so there it is the first call."""
+    """Returns the game's innermost line.
+
+    A recursion overflows anywhere, so there it is the first call.
+    """
     if calls < _OVERFLOWING_CALLS:
         return author_line(stack)
     outer = stack[len(stack) // 2 :]

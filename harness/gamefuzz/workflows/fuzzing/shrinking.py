@@ -20,7 +20,10 @@ _STRING_OR_INTEGER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.+-])(-?\d+)(?![\w.])
 
 
 def shrink(moves: Moves, attempt: Attempt, give_up: Callable[[], bool], *, numbers: bool) -> Moves:
-    """`numbers` says whether the integers in a move's text are arguments, and so can be changed."""
+    """Returns the simplest moves that still show the bug, as found before `give_up` turns true.
+
+    `numbers` says whether the integers in a move's text are arguments, and so can be changed.
+    """
     shrinker = _Shrinker(moves, attempt, give_up, numbers)
     with suppress(_GaveUp):
         shrinker.run()
@@ -67,7 +70,7 @@ class _Shrinker:
         return True
 
     def _drop_kinds(self) -> None:
-        """Every move of one action at once: a long game is mostly moves that do not matter."""
+        """Drops every move of one action at once, since most of a long game does not matter."""
         for name, _ in Counter(map(_name, self.best)).most_common(_COMMONEST):
             self._keeps(tuple(move for move in self.best if _name(move) != name))
 
@@ -137,7 +140,7 @@ def _integers(move: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_simpler(one: Moves, other: Moves) -> bool:
-    """Fewer moves, or else smaller numbers in the first move that differs. This always ends."""
+    """Tells whether there are fewer moves, or else smaller numbers in the first that differs."""
     if len(one) != len(other):
         return len(one) < len(other)
     differing = ((a, b) for a, b in zip(one, other, strict=True) if a != b)

@@ -51,7 +51,7 @@ class Case:
 def confirm(
     game: GameUnderTest, finder: Variant, failure: Failure, limits: Limits
 ) -> Case | Unconfirmed:
-    """A failure counts once its moves make the game fail on a player that deduces nothing.
+    """Returns the failure as a case if its moves also fail on a player that deduces nothing.
 
     That may be in another way, since a replay runs at every move the checks that fuzzing samples.
     """
@@ -70,7 +70,7 @@ def confirm(
 
 
 def with_lines(case: Case, limits: Limits) -> Case:
-    """The case on a build that keeps every call, if it fails in the same way there."""
+    """Returns the case on a build that keeps every call, if it fails in the same way there."""
     if case.symptom.kind in (*RUNAWAYS, *OBJECTIONS):
         return case
     return _on_debug_build(case, limits) or case
@@ -86,13 +86,13 @@ def _on_debug_build(case: Case, limits: Limits) -> Case | None:
 
 
 def time_is_up(seconds: float, interrupted: Callable[[], bool]) -> Callable[[], bool]:
-    """A test that turns true so many seconds from now, or at an interrupt."""
+    """Returns a test that turns true so many seconds from now, or at an interrupt."""
     deadline = time.monotonic() + seconds
     return lambda: interrupted() or time.monotonic() > deadline
 
 
 def minimise(case: Case, limits: Limits, seconds: float, interrupted: Callable[[], bool]) -> Case:
-    """The simplest case of the same bug that there is time to find, parameters included."""
+    """Returns the simplest case of the same bug that there is time to find, parameters included."""
     give_up, brief = time_is_up(seconds, interrupted), _brief(limits, case.symptom.kind)
     case = _with_fewest_changes(case, brief)
 
@@ -123,7 +123,7 @@ def moves_to_warning(
     limits: Limits,
     give_up: Callable[[], bool],
 ) -> Moves | None:
-    """The fewest moves that give the warning, as far as there is time to find them."""
+    """Returns the fewest moves that give the warning, as far as there is time to find them."""
     if warning.input is None:
         return None
     tracer = Player(replace(game, checks=frozenset()), finder)
@@ -142,7 +142,7 @@ def moves_to_warning(
 
 
 def responsible_check(case: Case, limits: Limits) -> str | None:
-    """The check that shows the bug by itself, if the moves do not show it with none."""
+    """Returns the check that shows the bug by itself, if the moves do not show it with none."""
     checks, brief = case.player.game.checks, _brief(limits, case.symptom.kind)
 
     def fails_with(*names: str) -> bool:
@@ -158,7 +158,7 @@ def responsible_check(case: Case, limits: Limits) -> str | None:
 
 
 def examine(case: Case, limits: Limits) -> Symptom:
-    """The symptom with all that helps an author: its check, the states and the call stack."""
+    """Returns the symptom with its check, the states around it and the call stack."""
     symptom, unchecked = case.symptom, case.player.changed(checks=frozenset())
     brief = _brief(limits, symptom.kind)
     check = responsible_check(case, limits)
@@ -177,7 +177,7 @@ def examine(case: Case, limits: Limits) -> Symptom:
 
 
 def _repeat(case: Case, limits: Limits, give_up: Callable[[], bool] = lambda: False) -> Case | None:
-    """What the case's moves do on its player, if that is the same bug."""
+    """Plays the case's moves on its player, and returns the new case if it is the same bug."""
     try:
         again = _play(case.player, case.moves, limits, give_up)
     except InputError:  # A lowered number is outside its type, or the parameters are refused.
