@@ -13,7 +13,7 @@ from gamefuzz.analysis.becker.games import strategy_payoffs
 from gamefuzz.analysis.cells import Cell, Grid, Metric
 from gamefuzz.analysis.effects import median_ratio
 from gamefuzz.analysis.equilibrium import solve_measured
-from gamefuzz.analysis.estimates import deepest_found, efficiency
+from gamefuzz.analysis.estimates import efficiency
 from gamefuzz.analysis.pairwise import find_pair, pair_tests, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import Sample, point_median
@@ -21,6 +21,7 @@ from gamefuzz.analysis.thesis.agreement import plain_means, shared_points, uncap
 from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
 from gamefuzz.model.profiles import Difference
 from gamefuzz.paths import shipped
+from gamefuzz.report import overview
 from gamefuzz.report.equilibrium_text import figure, mix_text
 from gamefuzz.report.tables import text_of
 from gamefuzz.report.thesis.claims import statement
@@ -62,21 +63,8 @@ def median_of(sample: Sample) -> str:
 
 
 def reach(grid: Grid, game: str, label: str, cap: float) -> str:
-    """The deepest bug that half of the trials found within `cap`, and the next one tried.
-
-    Each has its count of finds, since one trial more or fewer can move the first to the second.
-    """
-    cells = {depth: cell for depth, cell in cells_of(grid, game, label).items() if cell.trials}
-    deepest = deepest_found(cells, within=cap) or 0
-
-    def tally(depth: int) -> str:
-        return f"{depth}: {cells[depth].finds_within(cap)}/{cells[depth].trials}"
-
-    parts = [tally(depth) for depth in cells if depth > deepest][:1]
-    if deepest:
-        seconds = median_of(cells[deepest].samples[Metric.SECONDS].censored_at(cap))
-        parts.insert(0, f"**{tally(deepest)}** in {seconds} s")
-    return "; ".join(parts)
+    """An entry of the report's variant-by-game table, with the deepest bug found in bold."""
+    return re.sub(r"^(.*?) in ", r"**\1** in ", overview.reach(cells_of(grid, game, label), cap))
 
 
 def deepest_run_by_all(series: Iterable[Mapping[int, Cell]]) -> int:
@@ -184,7 +172,12 @@ def claims() -> Rows:
     yield ["section", "game", "claim", *_BY_PROFILE]
     for both in zip(*(judge_claims(study(name)) for name in _BY_PROFILE.values()), strict=True):
         claim = both[0].claim
-        yield [claim.section, claim.game, statement(claim), *(it.verdict for it in both)]
+        yield [
+            claim.section,
+            claim.game,
+            statement(study("as-published").grid, claim),
+            *(it.verdict for it in both),
+        ]
 
 
 def costs() -> Rows:

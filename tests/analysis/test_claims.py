@@ -6,7 +6,7 @@ import pytest
 
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
-from gamefuzz.analysis.thesis.published import ClaimKind, published_execs, thesis_claims
+from gamefuzz.analysis.thesis.published import ClaimKind, published_points, thesis_claims
 from gamefuzz.model.games import shipped_games
 from gamefuzz.variants import THESIS_VARIANTS
 from support.trial_rows import drawn_rows, results_from
@@ -37,7 +37,7 @@ def test_the_data_names_real_games_and_variants():
         assert claim.game in shipped_games()
         assert {claim.variant, *claim.rivals} <= names
         assert bool(claim.rivals) == (claim.kind in (ClaimKind.BEATS, ClaimKind.BEATS_ALWAYS))
-    assert set(published_execs()["variant"]) == names
+    assert set(published_points()["variant"]) == names
 
 
 @pytest.mark.parametrize(

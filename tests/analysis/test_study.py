@@ -90,7 +90,7 @@ def test_pairs_use_the_depths_that_both_ran_and_one_family():
     family = study_of(rows).family("nim", Metric.SECONDS)
     pair_tests = {(pair.ahead.label, pair.behind.label): pair for pair in family}
     pair = pair_tests["fast", "slow"]
-    assert (pair.depths, pair.family, pair.a12) == ((1,), 6, 1)
+    assert (pair.depths, pair.a12) == ((1,), 1)
     assert pair.adjusted_p == pytest.approx(6 * 2 / math.comb(20, 10))
     assert pair_tests["never", "nor"].evidence is Evidence.NO_FINDS
 

@@ -31,7 +31,8 @@ ROWS = [
 
 
 def test_the_agreement_table_gives_our_mean_over_the_thesiss():
-    table = figures.agreement_table(shared_points(plain_means(grid_from(ROWS, cap=150))))
+    grid = grid_from(ROWS, cap=150)
+    table = figures.agreement_table(grid, shared_points(plain_means(grid)))
     assert {tuple(each[1:4]): each[6:] for each in table.rows} == {
         ("rlc-full", 40, "seconds"): [80, 11, 80 / 11, "no", "no"],
         ("rlc-full", 79, "seconds"): [100, 65, 100 / 65, "yes", "no"],

@@ -33,6 +33,8 @@ MEASURES = (
 """The last two are those of the whole trial, which may have gone on past its first bug."""
 
 Flags = NDArray[np.bool_]
+Planned = Mapping[tuple[str, str, str, int], int]
+"""The number of trials to run, by game, label, engine and depth."""
 
 
 class Metric(StrEnum):
@@ -137,6 +139,8 @@ class Grid:
     cells: dict[CellKey, Cell]
     cpus: frozenset[str]
     """The processor models that ran the trials, which on a cluster are not in the manifest."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The display name of each label that has one."""
 
     @property
     def cap(self) -> float:
@@ -205,9 +209,13 @@ class Grid:
     def _has_several_engines(self) -> bool:
         return len({series.engine for series in self.series}) > 1
 
+    def display_name(self, label: str) -> str:
+        return self.names.get(label, label)
+
     def name(self, series: Series) -> str:
-        """Returns a series' label, with its engine if the experiment has several."""
-        return f"{series.label} ({series.engine})" if self._has_several_engines else series.label
+        """Returns a series' display name, with its engine if the experiment has several."""
+        name = self.display_name(series.label)
+        return f"{name} ({series.engine})" if self._has_several_engines else name
 
     def samples(self, game: str, metric: Metric) -> dict[Series, dict[int, Sample]]:
         """Returns a game's samples by series and depth, leaving out those with no measurement."""
@@ -260,13 +268,18 @@ def _source(config: StoredConfig, key: CellKey) -> StoredSource | None:
     return game.sources.get(entry.framework) if game and entry else None
 
 
-def grid_of(results: Results) -> Grid:
+def grid_of(
+    results: Results, plan: Planned | None = None, names: Mapping[str, str] | None = None
+) -> Grid:
+    """Groups the trials into cells. `plan` takes the place of what the config plans."""
     config, trials = results.manifest.config, results.trials
     numbers = trials.reindex(columns=list(MEASURES)).to_numpy(dtype=float, na_value=np.nan)
     outcomes = [Outcome(text) for text in trials["outcome"]]
     planned = {
         CellKey(game, Series(label, engine), depth): count
-        for (game, label, engine, depth), count in config.planned.items()
+        for (game, label, engine, depth), count in (
+            config.planned if plan is None else plan
+        ).items()
     }
     rows: dict[CellKey, list[int]] = {key: [] for key in planned}
     identities = trials[["game", "variant", "engine", "depth"]].itertuples(index=False, name=None)
@@ -323,4 +336,4 @@ def grid_of(results: Results) -> Grid:
         )
         for key, cell in cells.items()
     }
-    return Grid(results.manifest, cells, frozenset(trials["cpu"].dropna()))
+    return Grid(results.manifest, cells, frozenset(trials["cpu"].dropna()), names or {})

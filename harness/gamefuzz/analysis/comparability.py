@@ -15,7 +15,8 @@ def _machines(grid: Grid) -> str:
     return " and ".join(sorted(workers | {f"{m.cpu} with {m.cores} cores" for m in machines}))
 
 
-def _setup(grid: Grid) -> dict[str, str]:
+def setup_of(grid: Grid) -> dict[str, str]:
+    """Describes the machine, limits, flags and tools of a run, each under a name for a reader."""
     manifest, config = grid.manifest, grid.manifest.config
     setup = {
         "machine": _machines(grid),
@@ -41,7 +42,7 @@ def _setup(grid: Grid) -> dict[str, str]:
 
 def setup_differences(old: Grid, new: Grid) -> list[str]:
     """Returns a sentence for each machine, limit, flag or tool that differs."""
-    before, after = _setup(old), _setup(new)
+    before, after = setup_of(old), setup_of(new)
     return [
         f"the {name} differs: {before[name]} before, {value} now"
         for name, value in after.items()

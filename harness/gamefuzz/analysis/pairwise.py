@@ -34,8 +34,6 @@ class PairTest:
     depths: tuple[int, ...]
     test: Permutation
     adjusted_p: float
-    family: int
-    """The number of tests that Holm's correction covered."""
     evidence: Evidence
     a12: float
     """The chance that a trial of `ahead` finds the bug sooner, averaged over depths."""
@@ -85,7 +83,6 @@ def pair_tests(samples: Mapping[Series, Mapping[int, Sample]]) -> list[PairTest]
                 depths=tuple(by_depth),
                 test=test,
                 adjusted_p=adjusted,
-                family=len(shared),
                 evidence=_evidence(pairs, adjusted, hopeless),
                 a12=statistics.fmean(a12(*pair) for pair in pairs),
                 ratio=ratio,

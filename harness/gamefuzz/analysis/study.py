@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import pandas as pd
+
 from gamefuzz.analysis.bugs import Bug, distinct_bugs, first_bugs
-from gamefuzz.analysis.cells import CellKey, Metric, Series, grid_of
+from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.estimates import CellEstimate, cell_estimates
 from gamefuzz.analysis.pairwise import PairTest, pair_tests
 from gamefuzz.analysis.progress import Band, edge_bands, times_to
 from gamefuzz.analysis.ranking import Ranking, rank_by_bugs, rank_by_coverage
+from gamefuzz.analysis.selection import Selection
 from gamefuzz.analysis.survival import Sample
 from gamefuzz.model.games import Framework
 from gamefuzz.model.goals import Until
@@ -17,9 +20,15 @@ from gamefuzz.storage.reader import Results
 
 class Study:
     def __init__(self, results: Results) -> None:
-        self.results = results
-        self.grid = grid_of(results)
+        self.results = Selection.of(results)
+        self.grid = self.results.grid()
         self._families: dict[tuple[str, Metric, frozenset[int]], list[PairTest]] = {}
+
+    @cached_property
+    def named_trials(self) -> pd.DataFrame:
+        """The table of trials, with display names in place of labels."""
+        trials = self.results.trials
+        return trials.assign(variant=trials["variant"].map(self.grid.display_name))
 
     @cached_property
     def estimates(self) -> dict[Metric, dict[CellKey, CellEstimate]]:

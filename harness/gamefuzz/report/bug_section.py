@@ -26,7 +26,7 @@ from gamefuzz.report.layout import by_game, fit_depths, place_name
 from gamefuzz.report.page import Block, Folded, Heading, Section, Text
 from gamefuzz.report.progress_figures import Progress, progress_figure
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import file_stem
+from gamefuzz.report.wording import file_stem, numbered
 
 _QUANTITY = "mean distinct bugs seen"
 
@@ -172,7 +172,7 @@ def _figures(study: Study) -> list[Block]:
         progress(
             ranking.series,
             ranking.targets,
-            "bugs-over-time" + f"-{position + 1}" * (position > 0),
+            numbered("bugs-over-time", position),
             f"Sum over {counted(len(ranking.targets), 'target')}",
         )
         for position, ranking in enumerate(study.bug_rankings)

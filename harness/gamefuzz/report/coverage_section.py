@@ -17,16 +17,17 @@ from gamefuzz.report.layout import by_game
 from gamefuzz.report.page import Block, Folded, Section, Text
 from gamefuzz.report.progress_figures import SHARE, Progress, progress_figure
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import file_stem
+from gamefuzz.report.wording import file_stem, numbered
 
 
-def _title(grid: Grid, game: str, framework: Framework | None) -> str:
+def implementation_name(grid: Grid, game: str, framework: Framework | None) -> str:
+    """Returns a game's name, with its framework if the experiment has it in two."""
     twins = sum(name == game for name, _ in grid.implementations) > 1
     return f"{game} ({framework})" if twins else game
 
 
 def _stem(grid: Grid, game: str, framework: Framework | None) -> str:
-    alone = _title(grid, game, framework) == game
+    alone = implementation_name(grid, game, framework) == game
     return file_stem(game) if alone else f"{file_stem(game)}-{framework}"
 
 
@@ -41,14 +42,17 @@ def _final_table(study: Study) -> Table:
     grid = study.grid
     order = sorted(grid.series, key=lambda series: not is_random_play(grid, series))
     rows: list[list[Entry]] = [
-        [_title(grid, *key), *(bands[it].final if it in bands else None for it in order)]
+        [
+            implementation_name(grid, *key),
+            *(bands[it].final if it in bands else None for it in order),
+        ]
         for key, bands in study.coverage.items()
     ]
     caption = "Mean edges at the end of a trial, with 95% bootstrap intervals."
     return Table("coverage", caption, ["game", *map(grid.name, order)], rows, whole=True)
 
 
-def _detail_table(study: Study) -> Table:
+def coverage_trials_table(study: Study) -> Table:
     grid = study.grid
     rows: list[list[Entry]] = []
     for key, bands in study.coverage.items():
@@ -56,7 +60,7 @@ def _detail_table(study: Study) -> Table:
             cells = [place[series] for place in grid.implementations[key] if series in place]
             edges = np.concatenate([final_edges(cell) for cell in cells])
             early = sum(int((cell.cut_short | cell.stopped).sum()) for cell in cells)
-            row: list[Entry] = [_title(grid, *key), grid.name(series), len(edges)]
+            row: list[Entry] = [implementation_name(grid, *key), grid.name(series), len(edges)]
             row += [early, band.final, int(edges.min()), int(edges.max())]
             rows.append([*row, _over_random(grid, bands, series)])
     columns = ["game", "variant", "trials", "ended early", "mean edges", "fewest", "most"]
@@ -84,7 +88,7 @@ def _overall(study: Study) -> list[Progress]:
         framework = grid.framework(ranking.series[0])
         games = [grid.implementations[game, framework] for game in ranking.targets]
         bands = share_bands(ranking.series, games, times_to(grid.cap))
-        name = "coverage-over-time" + f"-{position + 1}" * (position > 0)
+        name = numbered("coverage-over-time", position)
         title = f"Mean over {counted(len(games), 'target')}"
         figures.append(Progress.of(grid, bands, name, title, SHARE))
     return figures
@@ -100,7 +104,7 @@ def coverage_section(study: Study) -> Section | None:
         "bands. Two implementations of a game have different edges, and are shown apart."
     )
     blocks: list[Block] = [text, *_warnings(grid), *map(progress_figure, _overall(study))]
-    names = {key: _title(grid, *key) for key in study.coverage}
+    names = {key: implementation_name(grid, *key) for key in study.coverage}
     games = [
         Progress.of(grid, bands, f"{_stem(grid, *key)}-coverage", names[key], "mean edges")
         for key, bands in study.coverage.items()
@@ -108,5 +112,5 @@ def coverage_section(study: Study) -> Section | None:
     if games:
         blocks += by_game(grid, "Coverage over time in each game", draw_all(progress_figure, games))
         blocks += by_game(grid, "Each game's edges at the end", [_final_table(study)])
-        blocks += [Folded("Every variant's edges", _detail_table(study))]
+        blocks += [Folded("Every variant's edges", coverage_trials_table(study))]
     return Section("coverage", "Coverage", blocks)

@@ -1,6 +1,6 @@
 """Draws time and execs by bug depth, allowing for censoring, and the survival curves."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from gamefuzz.analysis.cells import CellKey, Metric, Series
 from gamefuzz.analysis.study import Study
-from gamefuzz.analysis.survival import Sample
+from gamefuzz.analysis.survival import Floats, Sample
 from gamefuzz.report.figures import (
     COLUMN_WIDTH,
     LIMIT_LINE,
@@ -21,18 +21,21 @@ from gamefuzz.report.figures import (
     draw_all,
     figure_style,
     label_log_axis,
-    new_figure,
     new_panels,
     picture,
-    shortened,
     use_log_scale,
 )
+from gamefuzz.report.font import shortened
 from gamefuzz.report.layout import a_bug, first_bug
 from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants_of
-from gamefuzz.report.wording import file_stem
+from gamefuzz.report.wording import file_stem, number
 from gamefuzz.storage.rows import Outcome
 
 _SURVIVAL_PANELS = 3
+_PANEL_HEIGHT = 1.15
+_FLAT_SHARE = 0.1
+"""A curve that stays below this share of a linear axis is hard to tell from zero."""
+_HEADROOM = 1.25
 _MEAN_VIEWS = ((Metric.SECONDS, False), (Metric.SECONDS, True), (Metric.EXECS, True))
 
 
@@ -98,14 +101,34 @@ def _mean_points(study: Study, game: str, metric: Metric) -> pd.DataFrame:
     )
 
 
-def _draw_means(axes: Axes, points: pd.DataFrame, styles: Mapping[int, Style]) -> None:
-    # Side by side within a depth, or series that are all at the cap would hide each other.
+def _set_apart(points: pd.DataFrame) -> pd.DataFrame:
+    """Gives each point an `x` near its depth, or series at the cap would hide each other."""
     depths = np.unique(points["depth"])
     room = min(np.diff(depths).min() / 2, np.ptp(depths) / 25) if len(depths) > 1 else 0.5
-    place = points["series"].rank(method="dense") - (len(styles) + 1) / 2
-    points = points.assign(x=points["depth"] + room * place / len(styles))
+    count = points["series"].nunique()
+    place = points["series"].rank(method="dense") - (count + 1) / 2
+    return points.assign(x=points["depth"] + room * place / count)
+
+
+def _zooms(points: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yields the points of each further panel that a linear figure needs.
+
+    While half of all the series lie flat near zero in a panel, the next shows those by themselves.
+    """
+    count = points["series"].nunique()
+    while True:
+        peaks = points.groupby("series")["mean"].transform("max")
+        points = points[peaks < _FLAT_SHARE * peaks.max()]
+        if 2 * points["series"].nunique() < count or not points["mean"].any():
+            return
+        yield points
+
+
+def _draw_means(axes: Axes, points: pd.DataFrame, styles: Mapping[int, Style]) -> None:
     for index, style in styles.items():
         own = points[points["series"] == index]
+        if own.empty:
+            continue
         axes.plot(own["x"], own["mean"], **style.line)
         # A point without an interval pinches the band, which would otherwise break around it.
         x, low, high = own["x"], own["low"].fillna(own["mean"]), own["high"].fillna(own["mean"])
@@ -117,6 +140,9 @@ def _draw_means(axes: Axes, points: pd.DataFrame, styles: Mapping[int, Style]) -
             style.mark(axes, part["x"], part["mean"], hollow=bool(hollow))
     crashed = points[points["crashed"]]
     axes.plot(crashed["x"], crashed["mean"], "x", color="black", markersize=5, zorder=4)
+
+
+def _label_depths(axes: Axes, depths: Floats) -> None:
     if len(depths) == 1:
         axes.set_xlim(depths[0] - 1, depths[0] + 1)
     if len(depths) <= 6 and np.all(np.diff(depths) > np.ptp(depths) / 20):
@@ -135,8 +161,20 @@ def _caption(curves: Curves, metric: Metric, log: bool) -> str:
 def mean_figure(curves: Curves, metric: Metric, *, log: bool) -> Picture:
     game, cap, points, series = curves.game, curves.cap, curves.means[metric], list(curves.names)
     styles = {int(index): curves.styles[series[index]] for index in points["series"].unique()}
-    figure, axes = new_figure()
+    points = _set_apart(points)
+    zooms = [] if log else list(_zooms(points))
+    height = 0.5 + _PANEL_HEIGHT * (1 + len(zooms)) if zooms else 2.2
+    figure, panels = new_panels(1 + len(zooms), 1, COLUMN_WIDTH, height, sharex=True)
+    axes = panels[0]
     _draw_means(axes, points, styles)
+    for panel, quicker in zip(panels[1:], zooms, strict=True):
+        _draw_means(panel, quicker, styles)
+        top = _HEADROOM * quicker["mean"].max()
+        panel.set(ylim=(-0.04 * top, top), ylabel=f"mean {metric}")
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        panel.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+        panel.set_title("the quicker variants, on a finer scale", y=1, fontsize=7)
+    _label_depths(axes, np.unique(points["depth"]))
     legend: list[tuple[Artist, str]] = [
         (style.handle(), curves.names[series[index]]) for index, style in styles.items()
     ]
@@ -155,9 +193,10 @@ def mean_figure(curves: Curves, metric: Metric, *, log: bool) -> Picture:
         use_log_scale(axes)
     else:
         axes.set_ylim(bottom=-0.02 * axes.get_ylim()[1])
-    axes.set(
-        title=shortened(game), xlabel="bug depth", ylabel=f"mean {metric} to {curves.first_bug}"
-    )
+    axes.set_title(shortened(game), y=1)
+    axes.set_ylabel(f"mean {metric}" if zooms else f"mean {metric} to {curves.first_bug}")
+    panels[-1].set_xlabel("bug depth")
+    figure.align_ylabels()
     add_legend(figure, legend)
     kind = "execs" if metric is Metric.EXECS else "time-log" if log else "time"
     return picture(figure, f"{file_stem(game)}-{kind}", _caption(curves, metric, log))

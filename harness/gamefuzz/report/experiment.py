@@ -1,15 +1,17 @@
 """Puts an experiment's report together from its sections, and writes it."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gamefuzz.analysis.cells import Grid, Metric
+from gamefuzz.analysis.selection import Run, Runs, listed_runs, select
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import RESOLUTION_SECONDS
 from gamefuzz.execution.progress import counted
 from gamefuzz.execution.timeouts import timeout_lines
+from gamefuzz.model.brief import brief
 from gamefuzz.report import result_tables
 from gamefuzz.report.answer import answer, tally_card
 from gamefuzz.report.baseline_section import baseline_section
@@ -19,7 +21,8 @@ from gamefuzz.report.depth_figures import GamePictures, draw_games
 from gamefuzz.report.equilibrium_section import equilibrium_section
 from gamefuzz.report.figures import figure_style
 from gamefuzz.report.layout import a_bug, by_game, first_bug, is_large
-from gamefuzz.report.overall import opens_overall, overall_cards, ranking_section
+from gamefuzz.report.overall import ranking_section
+from gamefuzz.report.overview import overview_table
 from gamefuzz.report.page import (
     Block,
     Card,
@@ -37,12 +40,15 @@ from gamefuzz.report.thesis.claims import claims_section
 from gamefuzz.report.thesis.figures import thesis_section
 from gamefuzz.report.wording import file_stem
 from gamefuzz.storage.campaigns import holds_campaigns
-from gamefuzz.storage.reader import load_results
+from gamefuzz.storage.reader import Results
 from gamefuzz.storage.rows import Outcome
 
 
+@brief
 @dataclass(frozen=True)
 class Report:
+    """A report that was written."""
+
     page: Path
     """index.html. The summary, the figures and the tables lie beside it."""
     headlines: tuple[str, ...]
@@ -60,7 +66,7 @@ def _shortfall(grid: Grid) -> list[Block]:
 
 
 def _doubtful_timeouts(study: Study) -> list[Block]:
-    trials = study.results.trials
+    trials = study.named_trials
     remarked = trials[(trials["outcome"] == Outcome.TIMEOUT.value) & trials["detail"].notna()]
     rows = remarked[["game", "variant", "depth", "detail"]].itertuples(index=False, name=None)
     lines = timeout_lines(rows)
@@ -89,12 +95,13 @@ def _answer(study: Study) -> Section:
         f"first. Each p is Holm-corrected.{floor * (not grid.is_depth_study)}"
     )
     cards = [answer(study, game) for game in grid.games]
-    overall = overall_cards(study) if opens_overall(grid) else []
-    if is_large(grid) and (_times_bugs(study) or not overall):
-        overall.append(tally_card(cards))
-    blocks = [*_shortfall(grid), *overall, *by_game(grid, "The answer for each game", cards)]
-    blocks += _doubtful_timeouts(study)
-    return Section("answer", "Who wins", [*blocks, key] if _times_bugs(study) else blocks)
+    blocks: list[Block] = []
+    if is_large(grid) and (_times_bugs(study) or not study.coverage_rankings):
+        blocks.append(tally_card(cards))
+    blocks += [*by_game(grid, "The answer for each game", cards), *_doubtful_timeouts(study)]
+    if _times_bugs(study):
+        blocks += [key, *by_game(grid, "Each variant on each game", [overview_table(grid)])]
+    return Section("answer", "Who wins each game", blocks)
 
 
 def _depths(study: Study, drawn: Sequence[GamePictures]) -> Section:
@@ -162,7 +169,7 @@ def _efficiency(study: Study) -> Section | None:
 def _accounting(study: Study) -> Section:
     tables = [
         result_tables.accounting_table(study.grid),
-        result_tables.trouble_table(study.results),
+        result_tables.trouble_table(study),
     ]
     blocks = by_game(study.grid, "Trials by outcome", [table for table in tables if table.rows])
     return Section("accounting", "Trial accounting", blocks)
@@ -185,8 +192,8 @@ def _sections(study: Study) -> list[Section | None]:
     # In any other experiment, a game that has the name of one of the thesis's may have other bugs.
     like_thesis = study.grid.is_depth_study
     return [
-        _answer(study),
         ranking_section(study),
+        _answer(study),
         bug_section(study),
         coverage_section(study),
         thesis_section(study) if like_thesis else None,
@@ -195,7 +202,7 @@ def _sections(study: Study) -> list[Section | None]:
         equilibrium_section(study),
         claims_section(study) if like_thesis else None,
         _accounting(study),
-        provenance_section(study.grid.manifest),
+        provenance_section(study.results),
         limits_section(study),
     ]
 
@@ -209,31 +216,53 @@ def experiment_page(study: Study) -> Page:
         f"Started {moment(grid.manifest.started)}."
     )
     with figure_style():
-        sections = list(filter(None, _sections(study)))
+        first, *others = filter(None, _sections(study))
+    cautions = [*_shortfall(grid), *(Text(note, warning=True) for note in study.results.notes)]
+    sections = [replace(first, blocks=[*cautions, *first.blocks]), *others]
     config = grid.manifest.config
     return Page(
         f"Fuzzing report: {config.name} (profile {config.profile_text})", subtitle, sections
     )
 
 
+def campaigns_folder(runs: Sequence[Run]) -> Path | None:
+    """Returns the folder if there is only one, and `gamefuzz strategies` wrote it."""
+    if len(runs) != 1 or isinstance(runs[0], Results):
+        return None
+    return Path(runs[0]) if holds_campaigns(Path(runs[0])) else None
+
+
+def _headlines(page: Page) -> tuple[str, ...]:
+    return tuple(
+        " ".join([f"{block.topic}:", block.statement, *block.grounds])
+        if isinstance(block, Card)
+        else block.text
+        for section in page.sections
+        if section.id in ("ranking", "answer")
+        for block in section.blocks
+        if isinstance(block, Card) or (isinstance(block, Text) and block.warning)
+    )
+
+
 def write_report(
-    results: str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+    results: Runs,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    variants: str | Iterable[str] | None = None,
+    rename: Mapping[str, str] | None = None,
 ) -> Report:
-    """Writes the report of a results folder, finished or not. `out` defaults to report/NAME."""
-    if holds_campaigns(Path(results)):
-        default = Path("report", file_stem(Path(results).resolve().name))
-        written = write_strategies_report(results, out or default)
+    """Writes the report of one run or of several comparable ones, finished or not.
+
+    `out` defaults to report/NAME. `variants` and `rename` are those of `select`.
+    """
+    runs = listed_runs(results)
+    if (campaigns := campaigns_folder(runs)) and variants is None and not rename:
+        default = Path("report", file_stem(campaigns.resolve().name))
+        written = write_strategies_report(campaigns, out or default)
         return Report(written.page, written.headlines)
-    study = Study(load_results(results))
+    study = Study(select(runs, variants=variants, rename=rename))
     name = study.grid.manifest.config.name
     folder = Path("report", file_stem(name)) if out is None else Path(out)
     check_folder(folder)
     page = experiment_page(study)
-    headlines = [
-        " ".join([f"{block.topic}:", block.statement, *block.grounds])
-        if isinstance(block, Card)
-        else block.text
-        for block in page.sections[0].blocks
-        if isinstance(block, Card) or (isinstance(block, Text) and block.warning)
-    ]
-    return Report(write_page(page, folder), tuple(headlines))
+    return Report(write_page(page, folder), _headlines(page))

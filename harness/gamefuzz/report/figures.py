@@ -2,13 +2,13 @@
 
 import contextlib
 import io
-import warnings
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import joblib
-import matplotlib as mpl
 import seaborn as sns
 from matplotlib import style
 from matplotlib.artist import Artist
@@ -20,6 +20,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from PIL import Image
 
 from gamefuzz.execution.cores import core_count
+from gamefuzz.report.font import FAMILY, drawable, quick_family
+from gamefuzz.report.font import shortened as shortened
 from gamefuzz.report.wording import number
 
 COLUMN_WIDTH = 3.33
@@ -28,7 +30,10 @@ TEXT_WIDTH = 7.0
 GREY = "#666666"
 LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": (0, (1, 2))}
 """How a cap or a horizon is drawn."""
-_DPI = 300
+DPI = 300
+_SCREEN_DPI = 150
+_LEGEND_LINE = 44
+"""A longer label wraps."""
 _LEGEND_CHARACTERS_PER_INCH = 22
 _LEGEND_ROW_HEIGHT = 0.13
 _GAMES_PER_PROCESS = 8
@@ -38,8 +43,6 @@ _Data = TypeVar("_Data")
 _Drawn = TypeVar("_Drawn")
 
 _STYLE: dict[Any, Any] = {
-    # DejaVu comes with matplotlib, so a figure looks the same on every machine.
-    "font.family": "DejaVu Sans",
     "font.size": 7,
     "axes.titlesize": 8,
     "axes.titlelocation": "left",
@@ -69,23 +72,42 @@ class Picture:
     wide: bool = False
 
 
+class ShownFigure(Figure):
+    """A figure that a notebook shows by itself, without pyplot or a backend."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        png = io.BytesIO()
+        self.savefig(png, format="png", dpi=2 * _SCREEN_DPI)
+        return png.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
+
+
+_kept: ContextVar[dict[str, Figure] | None] = ContextVar("kept", default=None)
+
+
+@contextlib.contextmanager
+def keeping_figures() -> Iterator[dict[str, Figure]]:
+    """Within this, `picture` renders nothing, and puts each figure into the dict by its name."""
+    kept: dict[str, Figure] = {}
+    token = _kept.set(kept)
+    try:
+        yield kept
+    finally:
+        _kept.reset(token)
+
+
 @contextlib.contextmanager
 def figure_style() -> Iterator[None]:
     """Draw and call `picture` inside this. The user's own matplotlibrc has no effect in it."""
-    with (
-        style.context("default"),
-        mpl.rc_context({**sns.axes_style("whitegrid"), **_STYLE}),
-        warnings.catch_warnings(),
-    ):
-        # A letter that the font lacks is drawn as a box; the caption still has the name.
-        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from", UserWarning)
+    # A figure that the user keeps may outlive the process, and with it the quick font.
+    font = {"font.family": quick_family() if _kept.get() is None else FAMILY}
+    with style.context(["default", sns.axes_style("whitegrid"), _STYLE | font]):
         yield
 
 
 def new_panels(
     rows: int, columns: int, width: float, height: float, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(width, height), dpi=_DPI, layout="constrained")
+    figure = ShownFigure(figsize=(width, height), dpi=DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
 
@@ -95,18 +117,14 @@ def new_figure(height: float = 2.2, width: float = COLUMN_WIDTH) -> tuple[Figure
     return figure, axes
 
 
-def shortened(name: str, length: int = 44) -> str:
-    """Drops the middle of a name that would push the plot off its figure."""
-    half = length // 2
-    return name if len(name) <= length else f"{name[:half]}…{name[1 - half :]}"
-
-
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     """Puts a legend under the panels, and makes the figure taller to hold it."""
-    labels = [shortened(label) for _, label in entries]
+    lines = [textwrap.wrap(drawable(label), _LEGEND_LINE) or [""] for _, label in entries]
+    labels, longest = list(map("\n".join, lines)), max(len(it) for own in lines for it in own)
     room = figure.get_figwidth() * _LEGEND_CHARACTERS_PER_INCH
-    columns = max(1, min(len(labels), int(room / (max(map(len, labels)) + 9))))
-    figure.set_figheight(figure.get_figheight() + _LEGEND_ROW_HEIGHT * -(-len(labels) // columns))
+    columns = max(1, min(len(labels), int(room / (longest + 9))))
+    rows = -(-sum(map(len, lines)) // columns)
+    figure.set_figheight(figure.get_figheight() + _LEGEND_ROW_HEIGHT * rows)
     legend = figure.legend(
         [handle for handle, _ in entries],
         ["-"] * len(labels),
@@ -148,30 +166,42 @@ def use_log_scale(*sharing: Axes) -> None:
         label_log_axis(sharing[0].yaxis)
 
 
-def _png(figure: Figure) -> bytes:
-    """Encodes a figure with a palette, which takes a third of the space on a page of many."""
-    pixels, png = io.BytesIO(), io.BytesIO()
-    figure.savefig(pixels, format="tiff", dpi=_DPI)
-    image = Image.open(pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+def palette_png(image: Image.Image, dpi: int, colours: int = 256) -> bytes:
+    """Encodes an image with a palette, which takes a third of the space on a page of many."""
+    png, image = io.BytesIO(), image.quantize(colours, method=Image.Quantize.FASTOCTREE)
     # Quantising averages white with its neighbours, which would show on a white page.
     image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
-    image.save(png, "png", dpi=(_DPI, _DPI))
+    image.save(png, "png", dpi=(dpi, dpi))
     return png.getvalue()
+
+
+def _png(figure: Figure) -> bytes:
+    pixels = io.BytesIO()
+    figure.savefig(pixels, format="tiff", dpi=DPI)
+    return palette_png(Image.open(pixels).convert("RGB"), DPI)
 
 
 def draw_all(draw: Callable[[_Data], _Drawn], games: Sequence[_Data]) -> list[_Drawn]:
     """Draws each game's figures, on several cores if there are many games."""
     processes = max(1, min(core_count(), len(games) // _GAMES_PER_PROCESS))
+    if _kept.get() is not None or processes == 1:
+        return list(map(draw, games))
     return list(joblib.Parallel(processes)(map(joblib.delayed(draw), games)))
 
 
 def picture(figure: Figure, name: str, caption: str) -> Picture:
     """Renders a figure as PNG and PDF. Neither holds a date, so the bytes repeat."""
+    wide = figure.get_figwidth() > 1.5 * COLUMN_WIDTH
+    if (kept := _kept.get()) is not None:
+        for axes in figure.axes:  # Ticks are made when drawn, which is then outside the style.
+            axes.tick_params(labelsize=_STYLE["font.size"], labelfontfamily=FAMILY, length=0)
+        figure.set_dpi(_SCREEN_DPI)
+        kept[name] = figure
+        return Picture(name, caption, b"", b"", wide)
     # Laid out once here, or saving would draw each format twice.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine(None)
     pdf = io.BytesIO()
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    wide = figure.get_figwidth() > 1.5 * COLUMN_WIDTH
     return Picture(name, caption, _png(figure), pdf.getvalue(), wide)

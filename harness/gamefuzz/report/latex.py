@@ -14,7 +14,7 @@ from gamefuzz.report.latex_text import (
     FONT_POINTS,
     escaped,
     escaped_prose,
-    widest_piece,
+    widest_word,
     width,
     wrapped,
 )
@@ -34,6 +34,8 @@ _TALLEST_ROW = 12
 
 _WIDEST_WORD = 95
 _PROSE_WIDTH = 130
+_TITLE_SHARE = 0.65
+"""At this share of its length, a title takes about two lines."""
 _KEYS_WIDTH = 230
 _MOST_KEYS = 4
 _CAPTION_SCALE = 1.5
@@ -70,13 +72,12 @@ def _column(table: Table, index: int) -> _Column:
     cells = [text_of(row[index], table.whole).replace("\n", " ") for row in table.rows]
     longest = max(map(width, cells), default=0)
     least = max(
-        min(_WIDEST_WORD, max(map(widest_piece, {title, *cells}))),
+        min(_WIDEST_WORD, max(map(widest_word, {title, *cells}))),
         min(longest, _PROSE_WIDTH) * table.is_prose(index),
         min(max(width(title), longest) / _TALLEST_ROW, _TEXT_WIDTH - _KEYS_WIDTH - 2 * _PADDING),
     )
-    return _Column(
-        title, cells, "r" if table.is_numeric(index) else "l", least, max(least, longest)
-    )
+    natural = max(least, longest, _TITLE_SHARE * width(title))
+    return _Column(title, cells, "r" if table.is_numeric(index) else "l", least, natural)
 
 
 def _total(widths: Sequence[float]) -> float:

@@ -6,6 +6,7 @@ as its code point.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 from gamefuzz.report.wording import MISSING, TIMES
@@ -67,8 +68,9 @@ _EMS = {
 """Upper bounds on the widths of Computer Modern, which is wider than the fonts of most papers."""
 _OTHER_EMS = 0.84
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
-_PIECE = re.compile(r"(?:[≥≤] )?\[[\d.,∞]+, [\d.,∞]+\]|(?:[≥≤] )?[^ _/-]*[_/-]+|(?:[≥≤] )?[^ ]+| ")
-"""What stays on one line if it can: an interval, a bound, or a word up to a separator."""
+_WORD = re.compile(r"(?:[≥≤] )?(?:\[[\d.,∞]+, [\d.,∞]+\]|[^ ]+)| ")
+"""What stays on one line if it can: an interval, or a word with the sign of a bound before it."""
+_SYLLABLE = re.compile(r"[_/-]*[^_/-]+[_/-]*|[_/-]+")
 
 
 @lru_cache(maxsize=4096)
@@ -106,9 +108,16 @@ def width(text: str) -> float:
     return FONT_POINTS * sum(_glyph(character)[1] for character in text)
 
 
-def widest_piece(text: str) -> float:
+def widest_word(text: str) -> float:
     """The narrowest column in which the text breaks only where a reader expects it."""
-    return max(map(width, _PIECE.findall(text)), default=0)
+    return max(map(width, _WORD.findall(text)), default=0)
+
+
+def _pieces(text: str, points: float) -> Iterator[str]:
+    """Yields words, cut at separators if they are too wide, and failing that anywhere."""
+    for word in _WORD.findall(text):
+        for part in [word] if width(word) <= points else _SYLLABLE.findall(word):
+            yield from [part] if width(part) <= points else part
 
 
 def wrapped(text: str, points: float) -> list[str]:
@@ -116,9 +125,8 @@ def wrapped(text: str, points: float) -> list[str]:
     if width(text) <= points:
         return [text]
     lines = [""]
-    for piece in _PIECE.findall(text):
-        for part in [piece] if width(piece) <= points else piece:
-            if part != " " and lines[-1] and width(lines[-1] + part) > points:
-                lines.append("")
-            lines[-1] += part
+    for piece in _pieces(text, points):
+        if piece != " " and lines[-1] and width(lines[-1] + piece) > points:
+            lines.append("")
+        lines[-1] += piece
     return [line.rstrip(" ") for line in lines]

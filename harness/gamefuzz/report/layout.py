@@ -45,7 +45,7 @@ def place_name(grid: Grid, game: str, depth: int) -> str:
 
 def marked_name(grid: Grid, series: Series) -> str:
     """A series' name, which says that it is random play if the label does not."""
-    unsaid = is_random_play(grid, series) and "random" not in series.label
+    unsaid = is_random_play(grid, series) and "random" not in grid.name(series).lower()
     return grid.name(series) + " (random play)" * unsaid
 
 

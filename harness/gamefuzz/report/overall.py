@@ -12,21 +12,32 @@ from gamefuzz.analysis.ranking import TIME_MARGIN, Ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import RESOLUTION_SECONDS
 from gamefuzz.execution.progress import counted
-from gamefuzz.report.figures import Picture, new_figure, picture, shortened
-from gamefuzz.report.layout import is_large, marked_name
+from gamefuzz.report.figures import (
+    COLUMN_WIDTH,
+    TEXT_WIDTH,
+    Picture,
+    new_figure,
+    picture,
+)
+from gamefuzz.report.font import distinctly_shortened, drawable
+from gamefuzz.report.layout import marked_name
 from gamefuzz.report.page import Block, Card, Folded, Heading, Section, Text
 from gamefuzz.report.styles import series_styles, variants_of
 from gamefuzz.report.tables import Entry, Table
-from gamefuzz.report.wording import listed, p_value
+from gamefuzz.report.wording import listed, numbered, p_value
 
-_FEWEST_GAMES = 3
+RANKING_COLUMNS = (
+    "variant",
+    "average rank",
+    "targets won",
+    "variants beaten",
+    "against random play",
+)
 _ROW_HEIGHT = 0.15
+_LONGEST_NAME = 28
+_MOST_NARROW_SERIES = 16
+"""With more series, or a longer name, a diagram takes both columns of a paper."""
 _WITHOUT = "without the bugs found at once"
-
-
-def opens_overall(grid: Grid) -> bool:
-    """Whether the ranking is the first answer. A study of depth in a few games goes by game."""
-    return is_large(grid) or not grid.is_depth_study
 
 
 def _scope(ranking: Ranking) -> str:
@@ -59,6 +70,8 @@ def _verdict(grid: Grid, ranking: Ranking) -> tuple[str, list[str]]:
         doubt = f", but is not shown to beat {some_of(unbeaten)}" if unbeaten else ""
         ground = f"{name(leader)} has the best {rank}{doubt}"
     grounds = [f"{ground} ({_tests(ranking)})."]
+    if rest := [f"{name(it)} {average[it]:.2f}" for it in others if average[it] > average[leader]]:
+        grounds.append(f"Behind: {some_of(rest)}.")
     if baseline := baseline_of(grid, leader, ranking.series):
         ahead = [name(it) for it in average if _against_random(grid, ranking, it) == "ahead"]
         shown = (
@@ -74,11 +87,12 @@ def _without_easy(study: Study, ranking: Ranking) -> Ranking | None:
     return next((it for it in study.hard_bug_rankings if it.series == ranking.series), None)
 
 
-def overall_cards(study: Study) -> list[Card]:
+def _cards(study: Study) -> list[Card]:
     grid, cards = study.grid, []
     for ranking in study.bug_rankings:
         cards.append(Card(f"By bugs, {_scope(ranking)}", *_verdict(grid, ranking)))
-        if hard := _without_easy(study, ranking):
+        hard = _without_easy(study, ranking)
+        if hard and (hard.targets, hard.average) != (ranking.targets, ranking.average):
             cards.append(Card(f"By bugs, {_WITHOUT}, {_scope(hard)}", *_verdict(grid, hard)))
     for ranking in study.coverage_rankings:
         cards.append(Card(f"By coverage, {_scope(ranking)}", *_verdict(grid, ranking)))
@@ -95,7 +109,10 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
     alike = [
         [float(not (ranking.beats(a, b) or ranking.beats(b, a))) for b in order] for a in order
     ]
-    figure, axes = new_figure()
+    names = [drawable(marked_name(grid, series)) for series in order]
+    is_wide = max(map(len, names)) > _LONGEST_NAME or len(order) > _MOST_NARROW_SERIES
+    figure, axes = new_figure(width=TEXT_WIDTH if is_wide else COLUMN_WIDTH)
+    names = distinctly_shortened(names, 2 * _LONGEST_NAME)
     right = max(len(order), ranks[0] + difference)
     margin = 0.04 * (right - 1)
     drawn = critical_difference_diagram(
@@ -110,9 +127,8 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
         crossbar_props={"linewidth": 1.6, "marker": "s", "markersize": 2},
     )
     for label in drawn["labels"]:
-        series = order[int(label.get_text())]
-        text = f"{shortened(marked_name(grid, series), 28)}  {ranking.average[series]:.2f} "
-        label.set(text=text, color="black")
+        place = int(label.get_text())
+        label.set(text=f"{names[place]}  {ranks[place]:.2f} ", color="black")
     # The library's scale of the critical difference would lie on the axis's numbers.
     axes.texts[-1].set(text=f"CD {difference:.2f}", y=1.9, va="bottom")
     axes.lines[-1].set_ydata([1.7, 1.7])
@@ -126,7 +142,7 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
     return picture(figure, name, f"Average rank {title}: {_scope(ranking)}. {_tests(ranking)}.")
 
 
-def _table(grid: Grid, ranking: Ranking, name: str, title: str) -> Table:
+def ranking_table(grid: Grid, ranking: Ranking, name: str, title: str) -> Table:
     best = ranking.ranks == ranking.ranks.min(axis=1, keepdims=True)
     alone = dict(zip(ranking.series, best[best.sum(axis=1) == 1].sum(axis=0), strict=True))
     rows: list[list[Entry]] = [
@@ -139,8 +155,7 @@ def _table(grid: Grid, ranking: Ranking, name: str, title: str) -> Table:
         ]
         for series, average in ranking.average.items()
     ]
-    columns = ["variant", "average rank", "targets won", "variants beaten", "against random play"]
-    return Table(name, f"The ranking {title}: {_scope(ranking)}.", columns, rows)
+    return Table(name, f"The ranking {title}: {_scope(ranking)}.", RANKING_COLUMNS, rows)
 
 
 def _by_target(grid: Grid, ranking: Ranking, name: str, title: str) -> Folded:
@@ -157,7 +172,7 @@ def _blocks(grid: Grid, views: Sequence[tuple[Ranking, str, str]]) -> list[Block
     """Shows rankings of the same series, each with the stem of its files and its title."""
     ranking = views[0][0]
     blocks: list[Block] = [diagram(grid, *view) for view in views]
-    blocks += [_table(grid, *view) for view in views]
+    blocks += [ranking_table(grid, *view) for view in views]
     blocks += [_by_target(grid, *view) for view in views]
     if absent := [grid.name(it) for it in grid.series if it not in ranking.series]:
         blocks.append(
@@ -169,17 +184,13 @@ def _blocks(grid: Grid, views: Sequence[tuple[Ranking, str, str]]) -> list[Block
     return blocks
 
 
-def _stem(kind: str, position: int) -> str:
-    return f"ranking-{kind}" + f"-{position + 1}" * (position > 0)
-
-
 def _bug_blocks(study: Study) -> list[Block]:
     easy = sum(bug.is_found_at_once for bug in study.ranked_bugs)
     blocks: list[Block] = []
     for position, ranking in enumerate(study.bug_rankings):
-        views = [(ranking, _stem("bugs", position), "by bugs")]
+        views = [(ranking, numbered("ranking-bugs", position), "by bugs")]
         if hard := _without_easy(study, ranking):
-            views.append((hard, _stem("hard-bugs", position), _WITHOUT))
+            views.append((hard, numbered("ranking-hard-bugs", position), _WITHOUT))
         blocks += _blocks(study.grid, views)
     text = (
         f"Times within {RESOLUTION_SECONDS:g} s or {TIME_MARGIN:.0%} of each other are equal. A "
@@ -195,13 +206,11 @@ def _bug_blocks(study: Study) -> list[Block]:
 def ranking_section(study: Study) -> Section | None:
     """Returns None if too few targets are shared by two series."""
     grid = study.grid
-    if not opens_overall(grid) and len(grid.games) < _FEWEST_GAMES:
-        return None
     blocks = _bug_blocks(study)
     if study.coverage_rankings:
         blocks.append(Heading("By the edges covered at the end"))
     for position, ranking in enumerate(study.coverage_rankings):
-        blocks += _blocks(grid, [(ranking, _stem("coverage", position), "by coverage")])
+        blocks += _blocks(grid, [(ranking, numbered("ranking-coverage", position), "by coverage")])
     randoms = [grid.name(series) for series in grid.series if is_random_play(grid, series)]
     text = Text(
         "Each game is one target, on which the variants are ranked from 1, the best. Variants "
@@ -214,5 +223,6 @@ def ranking_section(study: Study) -> Section | None:
             else "No random play ran; add rlc-random or os-random for a baseline."
         )
     )
-    cards = [] if opens_overall(grid) else overall_cards(study)
-    return Section("ranking", "Overall ranking", [*cards, text, *blocks]) if blocks else None
+    return (
+        Section("ranking", "Overall ranking", [*_cards(study), text, *blocks]) if blocks else None
+    )

@@ -1,19 +1,24 @@
 """Makes the sections on where an experiment's numbers came from, and what they cannot show."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from gamefuzz.analysis.bugs import is_planted
 from gamefuzz.analysis.cells import Grid
+from gamefuzz.analysis.selection import Selection
 from gamefuzz.analysis.study import Study
 from gamefuzz.execution.progress import counted
 from gamefuzz.model.profiles import Difference, describe_switches
+from gamefuzz.report.commits import commit_text
 from gamefuzz.report.page import Block, Bullets, Folded, Section, Text
 from gamefuzz.report.tables import Entry, Table
+from gamefuzz.report.wording import numbered
 from gamefuzz.storage.manifest import Machine, Manifest
 
 _ADVISED_TRIALS = 10
 _ADVISED_SECONDS = 24 * 3600
+_SEVERAL_RUNS = "The trials are from several runs, between which the load may have changed."
 
 
 def moment(when: datetime) -> str:
@@ -25,7 +30,7 @@ def _machine(machine: Machine) -> str:
     return f"{machine.cpu}, {cores}, {machine.memory_mb:,} MB, {machine.system}"
 
 
-def _facts(manifest: Manifest) -> list[list[Entry]]:
+def _facts(manifest: Manifest, names: Mapping[str, str]) -> list[list[Entry]]:
     config = manifest.config
     facts: list[list[Entry]] = [
         ["started", f"{moment(manifest.started)}, by gamefuzz {manifest.gamefuzz}"],
@@ -38,6 +43,8 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
         ]
         for later in manifest.resumptions
     ]
+    if commits := commit_text(manifest):
+        facts.append(["commit", commits])
     facts += [[name, value] for name, value in manifest.toolchain.items()]
     facts += [
         ["profile", config.profile_text],
@@ -64,11 +71,13 @@ def _facts(manifest: Manifest) -> list[list[Entry]]:
             facts.append(
                 [label, " ".join([entry.variant, *package, *entry.setting_words, *switches])]
             )
+    facts += ([it, f"shown as {names[it]}"] for it in config.variants if it in names)
     facts += ([f"engine {name}", f"from {it}"] for name, it in config.engine_packages.items())
     return [*facts, ["analysed by", f"gamefuzz {version('gamefuzz')}"]]
 
 
-def provenance_section(manifest: Manifest) -> Section:
+def provenance_section(results: Selection) -> Section:
+    manifest = results.manifest
     sources: list[list[Entry]] = [
         [name, framework.value, file, digest]
         for name, game in manifest.config.games.items()
@@ -85,8 +94,12 @@ def provenance_section(manifest: Manifest) -> Section:
         [target.game, target.variant, target.engine, " ".join(target.engine_flags), target.sha256]
         for target in manifest.targets
     ]
-    caption = "The machine, the tools and the settings, from manifest.json."
-    blocks: list[Block] = [Table("provenance", caption, ["item", "value"], _facts(manifest))]
+    blocks: list[Block] = []
+    for position, run in enumerate(results.runs):
+        which = f"run {position + 1} ({run.config.name})" if results.runs[1:] else "the run"
+        caption = f"The machine, the tools and the settings of {which}, from its manifest.json."
+        facts = _facts(run, results.names)
+        blocks.append(Table(numbered("provenance", position), caption, ["item", "value"], facts))
     for name, title, columns, rows in (
         ("sources", "Game sources", ["game", "framework", "file"], sources),
         ("parts", "Mutators, decoders, seeds and option files", ["variant", "role", "file"], parts),
@@ -157,6 +170,7 @@ def limits_section(study: Study) -> Section:
         "Times belong to this machine and to these implementations of the games. Exec counts do "
         "not depend on the machine, but one exec may hold one move or a whole game.",
         *_unequal_terms(study.grid),
+        *([_SEVERAL_RUNS] if len(study.results.runs) > 1 else []),
         *([f"The trials ran on {hosts} hosts, whose speeds may differ."] if hosts > 1 else []),
         *(f"During the run: {warning}" for warning in study.grid.manifest.warnings),
     ]

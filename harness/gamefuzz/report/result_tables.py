@@ -11,7 +11,6 @@ from gamefuzz.model.goals import Until
 from gamefuzz.report.layout import a_bug, first_bug, fit_depths
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.report.wording import file_stem
-from gamefuzz.storage.reader import Results
 from gamefuzz.storage.rows import Outcome
 
 _RATE_COLUMNS = (
@@ -156,8 +155,8 @@ def accounting_table(grid: Grid) -> Table:
     )
 
 
-def trouble_table(results: Results) -> Table:
-    trials = results.trials
+def trouble_table(study: Study) -> Table:
+    trials = study.named_trials
     troubled = trials[trials["outcome"].isin([Outcome.OTHER_CRASH.value, Outcome.ERROR.value])]
     keys = ["game", "variant", "engine", "outcome", "reason"]
     groups = troubled[[*keys, "detail"]].fillna("").groupby(keys, sort=False)["detail"]

@@ -47,3 +47,8 @@ def file_stem(name: str) -> str:
     """Makes a name safe in a path and in LaTeX, and keeps it distinct from other names."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:80]
     return name if safe == name else f"{safe}-{zlib.crc32(name.encode()):08x}"
+
+
+def numbered(stem: str, position: int) -> str:
+    """Names the files of several things of one kind: NAME, NAME-2, NAME-3."""
+    return f"{stem}-{position + 1}" if position else stem

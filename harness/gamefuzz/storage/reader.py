@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from gamefuzz.model.brief import brief
 from gamefuzz.storage.journal import read_rows
 from gamefuzz.storage.manifest import Manifest, load_manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
@@ -21,8 +22,11 @@ _DTYPES = {
 }
 
 
+@brief
 @dataclass(frozen=True, eq=False)
 class Results:
+    """The trials of one experiment, with the manifest that says how they were run."""
+
     folder: Path
     manifest: Manifest
     trials: pd.DataFrame

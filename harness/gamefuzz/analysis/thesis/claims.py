@@ -50,7 +50,7 @@ def _beats(claim: Claim, study: Study) -> Judgement:
     run = [pair for pair in met.values() if pair]
     if lost := [pair for pair in run if pair.significant and pair.behind == subject]:
         return Judgement(claim, Verdict.CONTRADICTED, f"at {_listed(lost[0].depths)}", lost[0])
-    if absent := [name for name, pair in met.items() if pair is None]:
+    if absent := [grid.display_name(name) for name, pair in met.items() if pair is None]:
         evidence = f"not run beside {', '.join(absent)} at these depths"
         return Judgement(claim, Verdict.NOT_ENOUGH_DATA, evidence)
     weakest = max(run, key=lambda pair: (pair.adjusted_p, -pair.a12))
@@ -63,6 +63,7 @@ def _beats_always(claim: Claim, study: Study) -> Judgement:
     samples = grid.samples(claim.game, claim.metric)
     (rival,) = claim.rivals
     ours, theirs = (samples.get(thesis_series(grid, name), {}) for name in (claim.variant, rival))
+    rival = grid.display_name(rival)
     depths = [depth for depth in ours if depth in theirs and depth in claim.depths]
     if not depths:
         return Judgement(claim, Verdict.NOT_ENOUGH_DATA, f"not run beside {rival} at these depths")

@@ -75,12 +75,6 @@ def published_points() -> pd.DataFrame:
     return points.assign(metric=points["metric"].str.removeprefix("mean_"))
 
 
-def published_execs() -> pd.DataFrame:
-    """`game`, `variant`, `depth` and `value`: the plain means of execs, capped trials included."""
-    points = published_points()
-    return points[points["metric"] == Metric.EXECS].drop(columns=["metric", "capped"])
-
-
 def thesis_series(grid: Grid, variant: str) -> Series:
     """The series that stands for a variant: under libFuzzer, the entry with its own name.
 

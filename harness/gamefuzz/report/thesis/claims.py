@@ -14,27 +14,28 @@ from gamefuzz.report.wording import listed
 from gamefuzz.variants import THESIS_VARIANTS, VARIANTS
 
 
-def statement(claim: Claim) -> str:
+def statement(grid: Grid, claim: Claim) -> str:
+    rivals = listed([grid.display_name(rival) for rival in claim.rivals])
     first, last = claim.depths[0], claim.depths[-1]
     verb = "is faster than" if claim.metric is Metric.SECONDS else "needs fewer execs than"
     match claim.kind:
         case ClaimKind.BEATS:
-            said = f"{verb} {listed(claim.rivals)} on the whole, within depths {first} to {last}"
+            said = f"{verb} {rivals} on the whole, within depths {first} to {last}"
         case ClaimKind.BEATS_ALWAYS:
-            said = f"{verb} {listed(claim.rivals)} at every depth up to {last}"
+            said = f"{verb} {rivals} at every depth up to {last}"
         case ClaimKind.FINDS:
             said = f"finds the bug within 150 s up to depth {last}, and no deeper"
         case ClaimKind.FAILS:
             said = f"does not find the bug within 150 s from depth {first} on"
             said += ", but does before" * (first > 1)
-    return f"{claim.variant} {said}"
+    return f"{grid.display_name(claim.variant)} {said}"
 
 
 def _row(grid: Grid, judgement: Judgement) -> list[Entry]:
     claim, evidence = judgement.claim, judgement.evidence
     if judgement.pair:
         evidence = f"{lead_text(grid, judgement.pair, claim.metric)}, {evidence}"
-    return [claim.game, claim.section, statement(claim), judgement.verdict.value, evidence]
+    return [claim.game, claim.section, statement(grid, claim), judgement.verdict.value, evidence]
 
 
 def claims_section(study: Study) -> Section | None:
@@ -59,18 +60,17 @@ def claims_section(study: Study) -> Section | None:
         for label, entry in config.variants.items()
         if label == entry.variant and VARIANTS.get(label) in THESIS_VARIANTS
     }
-    tuned = [
-        name for name, it in entries.items() if not it.libfuzzer.items() <= THESIS_FLAGS.items()
-    ]
+    shown = {grid.display_name(label): entry for label, entry in entries.items()}
+    tuned = [name for name, it in shown.items() if not it.libfuzzer.items() <= THESIS_FLAGS.items()]
     if tuned:
         note = (
             f"The thesis used libFuzzer's defaults, and this run changes them for {listed(tuned)}."
         )
         blocks.append(Text(note, warning=True))
-    if changed := [name for name, it in entries.items() if it.settings != it.libfuzzer]:
+    if changed := [name for name, it in shown.items() if it.settings != it.libfuzzer]:
         note = f"This run gives {listed(changed)} parts or settings that the thesis did not have."
         blocks.append(Text(note, warning=True))
-    if switched := [label for label in entries if config.switches_of(label)]:
+    if switched := [grid.display_name(it) for it in entries if config.switches_of(it)]:
         note = f"This run switches some of the profile's differences for {listed(switched)}."
         blocks.append(Text(note, warning=True))
     caption = (

@@ -40,7 +40,8 @@ from gamefuzz.report.styles import hollow_handle, series_styles, variants_of
 from gamefuzz.report.tables import Entry, Table
 from gamefuzz.storage.rows import Outcome
 
-Legend = dict[str, Artist]
+Legend = dict[tuple[str, bool], Artist]
+"""Each sample by its text and by whether it is a variant's, since a variant may have any name."""
 
 _FAINT = 0.3
 _MARGIN = 0.05
@@ -55,7 +56,7 @@ def _draw(axes: Axes, grid: Grid, means: Sequence[PlainMean], game: str, metric:
     means = [mean for mean in means if (mean.game, mean.metric) == (game, metric)]
     cap = min(grid.cap, THESIS_CAP_SECONDS)
     variants: Legend = {}
-    marks: Legend = {"the thesis": Line2D([], [], color=GREY, alpha=_FAINT, marker=".")}
+    marks: dict[str, Artist] = {"the thesis": Line2D([], [], color=GREY, alpha=_FAINT, marker=".")}
     for name in dict.fromkeys(mean.variant for mean in means):
         series = thesis_series(grid, name)
         style, theirs = styles[series], published[published["variant"] == name]
@@ -68,7 +69,7 @@ def _draw(axes: Axes, grid: Grid, means: Sequence[PlainMean], game: str, metric:
         axes.plot(depths, values, **style.line)
         for hollow in (False, True):
             style.mark(axes, depths[capped == hollow], values[capped == hollow], hollow=hollow)
-        variants[name] = style.handle()
+        variants[grid.display_name(name), True] = style.handle()
         if capped.any():
             marks["some trial capped"] = hollow_handle()
         cells = grid.games[game][series].items()
@@ -86,13 +87,13 @@ def _draw(axes: Axes, grid: Grid, means: Sequence[PlainMean], game: str, metric:
             marks[f"our cap, {cap:g} s"] = axes.axhline(cap, **LIMIT_LINE)
     title = f"{THESIS_GAMES[game].figures[metric]}: {game}"
     axes.set(title=title, xlabel="bug depth", ylabel=_AXIS_TITLES[metric])
-    return variants | marks
+    return variants | {(text, False): mark for text, mark in marks.items()}
 
 
 def thesis_figure(grid: Grid, means: Sequence[PlainMean], game: str, metric: Metric) -> Picture:
     figure, axes = new_figure(height=2.5)
     legend = _draw(axes, grid, means, game, metric)
-    add_legend(figure, [(handle, label) for label, handle in legend.items()])
+    add_legend(figure, [(handle, label) for (label, _), handle in legend.items()])
     number = THESIS_GAMES[game].figures[metric]
     caption = f"The thesis's figure {number}, redrawn: {_AXIS_TITLES[metric]} on {game}."
     return picture(figure, f"thesis-{number.replace('.', '-')}", caption)
@@ -103,7 +104,7 @@ def _execs_overview(grid: Grid, means: Sequence[PlainMean], games: Sequence[str]
     legend: Legend = {}
     for game, axes in zip(games, panels, strict=True):
         legend |= _draw(axes, grid, means, game, Metric.EXECS)
-    add_legend(figure, [(handle, label) for label, handle in legend.items()])
+    add_legend(figure, [(handle, label) for (label, _), handle in legend.items()])
     return picture(figure, "thesis-execs", "The figures of exec counts, side by side.")
 
 
@@ -111,14 +112,14 @@ def _yes_or_no(holds: bool) -> str:
     return "yes" if holds else "no"
 
 
-def agreement_table(points: Sequence[SharedPoint]) -> Table:
+def agreement_table(grid: Grid, points: Sequence[SharedPoint]) -> Table:
     columns = ["game", "variant", "depth", "metric", "finds", "trials", "ours", "thesis", "ratio"]
     columns += [f"within a factor of {AGREEMENT_FACTOR}", "capped in the thesis"]
     rows: list[list[Entry]] = []
     for point in points:
         ours = point.ours
-        row: list[Entry] = [ours.game, ours.variant, ours.depth, ours.metric.value]
-        row += [ours.finds, ours.trials, ours.value, point.theirs, point.ratio]
+        row: list[Entry] = [ours.game, grid.display_name(ours.variant), ours.depth]
+        row += [ours.metric.value, ours.finds, ours.trials, ours.value, point.theirs, point.ratio]
         rows.append([*row, _yes_or_no(point.agrees), _yes_or_no(point.theirs_capped)])
     caption = "Our plain mean over the thesis's, for each point that both have."
     return Table("agreement", caption, columns, rows)
@@ -166,7 +167,7 @@ def thesis_section(study: Study) -> Section | None:
     blocks += [thesis_figure(grid, means, game, metric) for game, metric in drawn]
     if points := shared_points(means):
         title = f"Agreement at {counted(len(points), 'shared point')}"
-        blocks += [share_table(points), Folded(title, agreement_table(points))]
+        blocks += [share_table(points), Folded(title, agreement_table(grid, points))]
     if games := [game for game, metric in drawn if metric is Metric.EXECS]:
         blocks.append(_execs_overview(grid, means, games))
     return Section("thesis", "The thesis's figures", blocks)

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from gamefuzz.build.builders import open_toolchain, resolve_builder
 from gamefuzz.config import load_experiment
 from gamefuzz.config.experiment import Experiment
-from gamefuzz.errors import ExitCode, GamefuzzError
+from gamefuzz.errors import ExitCode, GamefuzzError, InputError
 from gamefuzz.execution.interrupts import interruptible
 from gamefuzz.execution.pool import Pool, check_jobs, local_slots, open_pool
 from gamefuzz.execution.progress import duration_text, note
@@ -33,6 +34,7 @@ from gamefuzz.workflows.benchmark.summary import (
 from gamefuzz.workflows.benchmark.trial import TrialResult
 
 PathLike = str | os.PathLike[str]
+Config = Experiment | PathLike | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class DryRun:
 
 
 def plan_experiment(
-    config: Experiment | PathLike,
+    config: Config,
     out: PathLike | None = None,
     *,
     jobs: int | None = None,
@@ -71,7 +73,7 @@ def plan_experiment(
 
 
 def run_experiment(
-    config: Experiment | PathLike,
+    config: Config,
     out: PathLike | None = None,
     *,
     jobs: int | None = None,
@@ -104,11 +106,16 @@ def run_experiment(
         return Summary(folder, counts, ran, table, _exit_code(experiment, store, failures))
 
 
-def _resolve(
-    config: Experiment | PathLike, out: PathLike | None, jobs: int | None
-) -> tuple[Experiment, Path]:
+def _resolve(config: Config, out: PathLike | None, jobs: int | None) -> tuple[Experiment, Path]:
     check_jobs(jobs)
     experiment = config if isinstance(config, Experiment) else load_experiment(config)
+    if not experiment.games:
+        raise InputError(
+            f"{experiment.name} has only programs, which `gamefuzz strategies` measures; "
+            "add `games` to run it"
+        )
+    if experiment.programs:
+        note("Note: this runs the games; the programs are left to `gamefuzz strategies`.")
     for remark in experiment.notes:
         note(f"Note: {remark}")
     return experiment, Path("results", experiment.name) if out is None else Path(out)
