@@ -31,6 +31,7 @@ report: ## Redraw report/published and the docs' tables from the committed rows;
 	@set -e; for results in results/published/*/; do \
 		$(BIN)/gamefuzz report "$$results" --out "report/$${results#results/}"; \
 	done
+	$(BIN)/python scripts/trim_reports.py
 	$(BIN)/python scripts/results_tables.py
 
 tables: report ## Compile every LaTeX table of report/published in a two-column paper; needs pdflatex
