@@ -5,6 +5,7 @@
 
 #include "driver.h"
 #include "enumeration.h"
+#include "hints.h"
 #include "input.h"
 #include "record.h"
 #include "transcript.h"
@@ -19,6 +20,7 @@ static struct {
   enum Fate fate;     /* FATE_OPEN is a rejection unless a verdict says otherwise. */
   int64_t moves, forced_moves;
   bool retrying, probing;
+  bool is_plain; /* See attempt_is_plain. */
 } game;
 
 static struct Enumeration tries;
@@ -30,14 +32,21 @@ void attempts_start(const uint8_t *data, size_t size) {
 
 static bool begin(bool retrying) {
   game.retrying = retrying;
+  game.is_plain = !retrying && !gf_tracing() && !script_is_open();
   if (retrying) input_replace();
   game.fate = FATE_OPEN;
   gf_record->in_driver = 1;
   return true;
 }
 
+/* Settles the attempt's fate before its picks are over. */
+static void end_as(enum Fate fate) {
+  game.fate = fate;
+  game.is_plain = false;
+}
+
 /* Counts the attempt that is over, and says whether another may follow. */
-static bool settle(void) {
+INLINED static bool settle(void) {
   gf_record->in_driver = 0;
   if (game.fate == FATE_NONE) return true;
   if (game.fate == FATE_NO_INPUT) return false;
@@ -56,19 +65,45 @@ static bool settle(void) {
   return game.fate == FATE_MOVED && ++game.forced_moves < MOST_FORCED_MOVES;
 }
 
-bool gf_attempt(void) {
-  bool rejected = game.fate == FATE_OPEN || game.fate == FATE_FAILED;
-  if (script_is_open()) return settle() && script_advance() && begin(false);
-  /* An exact variant answers a rejection by trying other moves, at no cost in input. */
-  if (GF_EXACT && rejected) {
-    if (!game.retrying) enumeration_shuffle(&tries, input_seed(), input_is_made_up());
-    if (enumeration_step(&tries)) return begin(true);
-  }
-  bool stuck = GF_EXACT && rejected && !tries.incomplete;
-  if (!settle() || stuck || !input_next_attempt(rejected)) return false;
+static bool begin_afresh(bool rejected) {
+  if (!input_next_attempt(rejected)) return false;
   game.bits_before = input_position();
   if (GF_EXACT) enumeration_reset(&tries);
   return begin(false);
+}
+
+/* An exact variant answers a rejection by trying other moves, at no cost in input. */
+static void start_repair(void) {
+  if (!game.retrying) enumeration_shuffle(&tries, input_seed(), input_is_made_up());
+}
+
+OUTLINED static bool follow_any_attempt(void) {
+  bool rejected = game.fate == FATE_OPEN || game.fate == FATE_FAILED;
+  if (script_is_open()) return settle() && script_advance() && begin(false);
+  if (GF_EXACT && rejected) {
+    start_repair();
+    if (enumeration_step(&tries)) return begin(true);
+  }
+  bool stuck = GF_EXACT && rejected && !tries.incomplete;
+  return settle() && !stuck && begin_afresh(rejected);
+}
+
+INLINED bool gf_attempt(void) {
+  if (game.fate != FATE_MOVED || script_is_open()) return follow_any_attempt();
+  return settle() && begin_afresh(false);
+}
+
+INLINED bool attempt_repick(uint64_t *value) {
+  if (gf_tracing() || !enumeration_can_step_last(&tries)) return false;
+  start_repair();
+  game.retrying = true;
+  *value = record_pick(enumeration_step_last(&tries));
+  input_replace();
+  for (const struct Level *level = tries.levels; level < tries.levels + tries.depth; level++) {
+    level->last == UINT64_MAX ? input_note_raw(level->value)
+                              : input_note_pick(level->last, level->value);
+  }
+  return true;
 }
 
 bool attempt_probe(void) {
@@ -94,15 +129,20 @@ bool attempt_list_next(void) { return enumeration_step(&tries) && begin(true); }
 
 bool attempt_list_is_whole(void) { return !tries.incomplete; }
 
-uint64_t attempt_pick(uint64_t last) {
+INLINED bool attempt_is_plain(void) { return game.is_plain; }
+
+INLINED uint64_t attempt_pick_plainly(uint64_t last) {
   uint64_t value = 0;
-  if (game.fate != FATE_OPEN) return 0;
-  if (game.retrying) {
-    input_note_pick(last, value = enumeration_pick(&tries, last));
-    return record_pick(value);
-  }
-  if (!input_pick(last, &value)) game.fate = FATE_NO_INPUT;
+  if (!input_pick(last, &value)) end_as(FATE_NO_INPUT);
   if (GF_EXACT) enumeration_note(&tries, last, value);
+  return last ? record_pick(value) : 0;
+}
+
+uint64_t attempt_pick(uint64_t last) {
+  if (game.fate != FATE_OPEN) return 0;
+  if (!game.retrying) return attempt_pick_plainly(last);
+  uint64_t value = enumeration_pick(&tries, last);
+  input_note_pick(last, value);
   return record_pick(value);
 }
 
@@ -113,19 +153,19 @@ uint64_t attempt_sample(uint64_t last) {
   return value;
 }
 
-uint64_t attempt_choose(const int64_t *statements, int count) {
+INLINED uint64_t attempt_choose(const int64_t *statements, int count) {
   if (GF_SWARM && !game.retrying) input_favour(statements, count);
-  return attempt_pick(count - 1);
+  return game.is_plain ? attempt_pick_plainly(count - 1) : attempt_pick(count - 1);
 }
 
 bool attempt_is_open(void) { return game.fate == FATE_OPEN; }
 
 void attempt_fail(void) {
-  if (game.fate == FATE_OPEN) game.fate = FATE_FAILED;
+  if (game.fate == FATE_OPEN) end_as(FATE_FAILED);
 }
 
 void attempt_unavailable(void) {
-  if (game.fate != FATE_NO_INPUT) game.fate = FATE_UNAVAILABLE;
+  if (game.fate != FATE_NO_INPUT) end_as(FATE_UNAVAILABLE);
 }
 
 void attempt_is_open_ended(void) { tries.incomplete = true; }
@@ -142,7 +182,7 @@ int64_t gf_pick_raw(void) {
     input_note_raw(value = enumeration_pick(&tries, UINT64_MAX));
     return record_pick(value);
   }
-  if (!input_raw(&value)) game.fate = FATE_NO_INPUT;
+  if (!input_raw(&value)) end_as(FATE_NO_INPUT);
   if (GF_EXACT) enumeration_note(&tries, UINT64_MAX, value);
   return record_pick(value);
 }
@@ -152,7 +192,7 @@ bool gf_picked(void) {
   return game.fate == FATE_OPEN;
 }
 
-bool gf_verdict(bool legal) {
+INLINED bool gf_verdict(bool legal) {
   gf_record->in_driver = 0;
   if (legal) game.fate = FATE_MOVED;
   bool applied = legal && !game.probing;

@@ -15,6 +15,17 @@ uint64_t attempt_pick(uint64_t last);
 /* The index of one of these action statements. */
 uint64_t attempt_choose(const int64_t *statements, int count);
 
+/* Gives another value for the last pick of an attempt that the game has just rejected, and so makes
+ * the try that gf_attempt would begin next. False if that try would differ in more than this pick.
+ * Only for an exact variant, and only if rejecting the attempt has changed nothing in the game. */
+bool attempt_repick(uint64_t *value);
+
+/* Whether the attempt is of the usual kind: open, picked from the input, and not written down. */
+bool attempt_is_plain(void);
+
+/* attempt_pick for such an attempt, without the code for any other. */
+uint64_t attempt_pick_plainly(uint64_t last);
+
 /* Whether the attempt may still become a move. */
 bool attempt_is_open(void);
 

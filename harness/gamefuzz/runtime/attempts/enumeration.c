@@ -1,5 +1,6 @@
 #include "enumeration.h"
 
+#include "hints.h"
 #include "random.h"
 
 enum {
@@ -42,7 +43,7 @@ void enumeration_hold(struct Enumeration *tries) {
 }
 
 /* One of the values that the level has not had yet, by a step of Fisher and Yates's shuffle. */
-static uint64_t draw_untried(struct Enumeration *tries, int depth) {
+INLINED static uint64_t draw_untried(struct Enumeration *tries, int depth) {
   static uint16_t untried[MOST_PICKS][MOST_VALUES];
   const struct Level *level = &tries->levels[depth];
   uint16_t *values = untried[depth];
@@ -62,13 +63,30 @@ static bool retry_after(struct Enumeration *tries, int picks) {
   return true;
 }
 
-/* Starts a try with another value at this level. False if it has had them all. */
-static bool advance(struct Enumeration *tries, int depth) {
+/* Gives the level a value that it has not had yet. It must have one. */
+INLINED static uint64_t change_value(struct Enumeration *tries, int depth) {
   struct Level *level = &tries->levels[depth];
-  if (level->steps == level->last) return false;
   level->value = is_shuffled(tries) ? draw_untried(tries, depth) : level->value + 1;
   level->steps++;
+  return level->value;
+}
+
+/* Starts a try with another value at this level. False if it has had them all. */
+static bool advance(struct Enumeration *tries, int depth) {
+  if (tries->levels[depth].steps == tries->levels[depth].last) return false;
+  change_value(tries, depth);
   return retry_after(tries, depth + 1);
+}
+
+INLINED bool enumeration_can_step_last(const struct Enumeration *tries) {
+  if (tries->depth < 2 || tries->depth == MOST_PICKS) return false;
+  const struct Level *level = &tries->levels[tries->depth - 1];
+  return tries->count + 1 < MOST_TRIES && !level->held && level->steps != level->last;
+}
+
+INLINED uint64_t enumeration_step_last(struct Enumeration *tries) {
+  tries->count++;
+  return change_value(tries, tries->depth - 1);
 }
 
 bool enumeration_step(struct Enumeration *tries) {

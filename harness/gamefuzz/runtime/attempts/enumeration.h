@@ -55,4 +55,10 @@ void enumeration_hold(struct Enumeration *tries);
 /* Moves on to the next path. False when there is none, or the enumeration has grown too long. */
 bool enumeration_step(struct Enumeration *tries);
 
+/* Whether the next path differs from this one only in its last pick, which is an argument's. */
+bool enumeration_can_step_last(const struct Enumeration *tries);
+
+/* Moves on to that path as if its picks had been made again, and returns the last one. */
+uint64_t enumeration_step_last(struct Enumeration *tries);
+
 #endif

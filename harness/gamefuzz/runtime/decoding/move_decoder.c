@@ -1,6 +1,7 @@
 #include "move_decoder.h"
 
 #include "bits.h"
+#include "hints.h"
 #include "input.h"
 #include "random.h"
 
@@ -111,7 +112,7 @@ void input_favour(const int64_t *statements, int count) {
   }
 }
 
-bool input_pick(uint64_t last, uint64_t *value) {
+INLINED bool input_pick(uint64_t last, uint64_t *value) {
   if (!last) {
     *value = 0;
     return true;

@@ -13,6 +13,7 @@ from gamefuzz.model.variants import Bounds, Feedback, Variant
 from gamefuzz.targets.rulebook import bounds, shapes
 from gamefuzz.targets.rulebook import expressions as ex
 from gamefuzz.targets.rulebook.checking.emitter import CHECK_FUNCTIONS, check_statements
+from gamefuzz.targets.rulebook.direct import DirectPick, direct_pick
 from gamefuzz.targets.rulebook.model import GameModel, Part, Statement
 from gamefuzz.targets.rulebook.pickers import Helpers, converted, indented, limits
 from gamefuzz.targets.rulebook.types import INT
@@ -34,6 +35,7 @@ _RUNTIME = (
     "gf_probe() -> Bool",
     "gf_offer(Int statement)",
     "gf_choose_offered() -> Int",
+    "gf_choose_only(Int statement) -> Bool",
     "gf_choose_any(Int count) -> Int",
     "gf_unavailable()",
     "gf_bounds()",
@@ -46,6 +48,9 @@ _RUNTIME = (
     "gf_pick_int() -> Int",
     "gf_pick_bounded(Int slot) -> Int",
     "gf_pick_bounded_in(Int slot, Int low, Int high) -> Int",
+    "gf_pick_between(Int low, Int high) -> Int",
+    *(f"gf_pick_{name}(Int low, Int high, Int bound) -> Int" for name in _NARROWING.values()),
+    "gf_repick(Int value) -> Bool",
     "gf_pick_length(Int most) -> Int",
     "gf_pick_character() -> Int",
     "gf_pick_float() -> Float",
@@ -79,6 +84,10 @@ class Emitter:
         self._model = model
         self._variant = variant
         self._observes = variant.feedback is Feedback.STATE
+        # An engine's course depends on the driver's edges, so its variants keep the general form.
+        is_steered = variant.is_instrumented and not variant.explorer
+        self._is_direct = variant.bounds is Bounds.EXACT and not is_steered
+        self._plans: dict[int, list[bounds.Analysis | None]] = {}
         self._game = str(model.state)
         self._parameter = f"{self.helpers.spelled(model.state.type)} {self._game}"
         self._checks = check_statements(model.checkable, self.helpers) if variant.checks else []
@@ -134,24 +143,31 @@ class Emitter:
             yield [f"fun gf_observe_state({self._parameter}):", *indented(lines)]
 
     def attempt(self) -> list[str]:
-        statements = self._model.statements
+        statements = list(self._model.statements)
         lines: list[str] = []
         if Difference.PICK_BY_NAME in self._variant.differences:
             lines += self._offer_by_name()
             lines.append("let gf_chosen = gf_choose_offered()")
         elif self._variant.available_only:
             by_point = sorted(statements, key=lambda statement: statement.resume_point)
-            for _, group in groupby(by_point, key=lambda statement: statement.resume_point):
-                offered = list(group)
-                lines.append(f"if {self._is_available(offered[0])}:")
-                lines += indented([line for each in offered for line in self._offer(each)])
-            lines.append("let gf_chosen = gf_choose_offered()")
+            for _, (first, *others) in groupby(by_point, key=lambda each: each.resume_point):
+                lines.append(f"if {self._is_available(first)}:")
+                if self._is_direct and not others and first.inner_availability == ex.TRUE:
+                    only = [f"if gf_choose_only({first.number}):", f"    {self._call(first)}"]
+                    lines += indented([*only, "return"])
+                    statements.remove(first)
+                else:
+                    lines += indented([it for each in (first, *others) for it in self._offer(each)])
+            lines.append("let gf_chosen = " * bool(statements) + "gf_choose_offered()")
         else:
             lines.append(f"let gf_chosen = gf_choose_any({len(statements)})")
         for statement in statements:
-            lines.append(f"if gf_chosen == {statement.number}:")
-            lines.append(f"    {_function_name(statement)}({self._game})")
+            lines += [f"if gf_chosen == {statement.number}:", f"    {self._call(statement)}"]
+            lines += ["    return"] * self._is_direct
         return [f"fun gf_try({self._parameter}):", *indented(lines)]
+
+    def _call(self, statement: Statement) -> str:
+        return f"{_function_name(statement)}({self._game})"
 
     def _offer(self, statement: Statement) -> list[str]:
         """An exact variant follows availability into subactions. The thesis's variants do not."""
@@ -193,38 +209,72 @@ class Emitter:
                 "    gf_unavailable()",
                 "    return",
             ]
-        picks = list(self.picks(statement))
+        picks = list(self.picks(statement, direct=self._is_direct))
         values = ", ".join(str(argument) for argument, _ in statement.arguments)
         call = f"{self._game}.{statement.name}({values})"
         # The resume point guards a precondition, so it must guard the bounds too. A black box
         # has none, and spends its input on the arguments before it learns that the call fails.
         blind = self._variant.bounds is Bounds.NONE
-        body = [
-            *(picks + available if blind else available + picks),
-            f"if gf_picked() and gf_verdict(can {call}):",
-            f"    {call}",
-            *[f"    gf_observe_state({self._game})"] * self._observes,
-        ]
+        play = [call, *[f"gf_observe_state({self._game})"] * self._observes]
+        body = picks + available if blind else available + picks
+        if last := self._searched_place(statement):
+            body += [
+                "if !gf_picked():",
+                "    return",
+                f"while !(can {call}):",
+                f"    if !gf_repick({last}):",
+                "        gf_verdict(false)",
+                "        return",
+                "if gf_verdict(true):",
+            ]
+        else:
+            body.append(f"if gf_picked() and gf_verdict(can {call}):")
+        body += indented(play)
         header = f"fun {_function_name(statement)}({self._parameter}):"
         return [f"# {statement.name}, line {statement.location.line}", header, *indented(body)]
 
     def _is_available(self, statement: Statement) -> str:
         return f"{self._game}.resume_index == {statement.resume_point}"
 
-    def picks(self, statement: Statement) -> Iterator[str]:
+    def _searched_place(self, statement: Statement) -> str | None:
+        """The last argument's integer, if its other values can be tried without a new attempt."""
+        if not self._is_direct or not statement.parts:
+            return None
+        last, analysis = statement.parts[-1], self._plan(statement)[-1]
+        is_bounded = analysis or direct_pick(last, None, is_first=True)
+        namesakes = (each for each in self._model.statements if each.name == statement.name)
+        if not is_bounded or last.place.type != INT or statement.precondition == ex.TRUE:
+            return None
+        if any(ex.may_write(each.precondition) for each in namesakes):
+            return None
+        return self.helpers.source_of(last.place)
+
+    def _plan(self, statement: Statement) -> list[bounds.Analysis | None]:
+        if statement.number not in self._plans:
+            self._plans[statement.number] = bounds.plan(statement, self._variant.bounds)
+        return self._plans[statement.number]
+
+    def picks(self, statement: Statement, *, direct: bool = False) -> Iterator[str]:
         for argument, _ in statement.arguments:
             yield f"let {argument} : {self.helpers.spelled(argument.type)}"
         current = None
-        for part, analysis in zip(
-            statement.parts, bounds.plan(statement, self._variant.bounds), strict=True
-        ):
-            if analysis is None:
+        for part, analysis in zip(statement.parts, self._plan(statement), strict=True):
+            if direct and (simple := direct_pick(part, analysis, analysis is not current)):
+                pick = self._pick_directly(simple)
+            elif analysis is None:
                 yield from self.helpers.fill(part.place, part.shape)
                 continue
-            if analysis is not current:
-                yield from self._bounds(current := analysis)
-            place = self.helpers.source_of(part.place)
-            yield f"{place} = {converted(_pick_bounded(part), part.place.type)}"
+            else:
+                yield from self._bounds(analysis) if analysis is not current else ()
+                pick = _pick_bounded(part)
+            current = analysis or current
+            yield f"{self.helpers.source_of(part.place)} = {converted(pick, part.place.type)}"
+
+    def _pick_directly(self, pick: DirectPick) -> str:
+        span, term = f"{ex.number(pick.low)}, {ex.number(pick.high)}", pick.constraint
+        if term is None:
+            return f"gf_pick_between({span})"
+        return f"gf_pick_{_NARROWING[term.relation]}({span}, {self.helpers.source_of(term.bound)})"
 
     def _bounds(self, analysis: bounds.Analysis) -> Iterator[str]:
         yield "gf_bounds()"

@@ -102,6 +102,7 @@ WRAP(rl_gf_verdict__bool_r_bool, (bool* applies, bool* is_legal), {
 // clang-format off
 WRAP(rl_gf_choose_offered__r_int64_t, (int64_t* v), real(v); Choose(*v))
 WRAP(rl_gf_choose_any__int64_t_r_int64_t, (int64_t* v, int64_t* a), real(v, a); Choose(*v))
+WRAP(rl_gf_choose_only__int64_t_r_bool, (bool* is, int64_t* v), real(is, v); Choose(*v))
 WRAP(rl_gf_pick_int__r_int64_t, (int64_t* v), real(v); Note(*v))
 WRAP(rl_gf_pick_float__r_double, (double* v), real(v); Note(*v))
 WRAP(rl_gf_pick_character__r_int64_t, (int64_t* v), real(v); Note(*v))
@@ -111,6 +112,22 @@ WRAP(rl_gf_pick__int64_t_int64_t_r_int64_t,
      (int64_t* v, int64_t* a, int64_t* b), real(v, a, b); Note(*v))
 WRAP(rl_gf_pick_bounded_in__int64_t_int64_t_int64_t_r_int64_t,
      (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_between__int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b), real(v, a, b); Note(*v))
+WRAP(rl_gf_pick_below__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_at_most__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_above__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_at_least__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_exactly__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+WRAP(rl_gf_pick_other_than__int64_t_int64_t_int64_t_r_int64_t,
+     (int64_t* v, int64_t* a, int64_t* b, int64_t* c), real(v, a, b, c); Note(*v))
+// Each rejected move is to be judged, so each takes an attempt of its own.
+WRAP(rl_gf_repick__int64_t_r_bool, (bool* has_another, int64_t*), (void)real; *has_another = false)
 // clang-format on
 
 }  // namespace gamefuzz

@@ -11,14 +11,6 @@ static int64_t pick_in_hull(const struct Ranges *allowed) {
   return low == INT64_MIN && high == INT64_MAX ? gf_pick_raw() : gf_pick(low, high);
 }
 
-static uint64_t last_of(struct Range range) { return (uint64_t)range.high - (uint64_t)range.low; }
-
-static int64_t nth(const struct Ranges *allowed, uint64_t index) {
-  const struct Range *range = allowed->at;
-  for (; index > last_of(*range); range++) index -= last_of(*range) + 1;
-  return (uint64_t)range->low + index;
-}
-
 /* The position of the first allowed value that is not below `value`, or else of the last one. */
 static uint64_t position_of(const struct Ranges *allowed, int64_t value) {
   uint64_t before = 0;
@@ -37,23 +29,22 @@ static int64_t pick_in_wide(const struct Ranges *allowed, uint64_t last) {
   uint64_t kind = attempt_sample(7);
   if (kind < 3) {
     int64_t raw = gf_pick_raw();
-    int64_t nearest = nth(allowed, position_of(allowed, raw));
-    return nearest == raw ? raw : nth(allowed, (uint64_t)raw % (last + 1));
+    int64_t nearest = ranges_nth(allowed, position_of(allowed, raw));
+    return nearest == raw ? raw : ranges_nth(allowed, (uint64_t)raw % (last + 1));
   }
   if (kind == 3) {
     uint64_t inward = attempt_sample(3);
-    return nth(allowed, attempt_sample(1) ? last - inward : inward);
+    return ranges_nth(allowed, attempt_sample(1) ? last - inward : inward);
   }
   static const uint64_t kReach[] = {3, 15, 127, 4095};
   uint64_t zero = position_of(allowed, 0), distance = attempt_sample(kReach[kind - 4]);
   bool downward = attempt_sample(3) == 3 ? distance <= zero : distance > last - zero;
-  return nth(allowed, downward ? zero - distance : zero + distance);
+  return ranges_nth(allowed, downward ? zero - distance : zero + distance);
 }
 
 int64_t pick_within(const struct Ranges *allowed) {
-  enum { WIDE = 1 << 16 };
   if (!GF_EXACT) return pick_in_hull(allowed);
   uint64_t last = allowed->count - 1;
   for (int index = 0; index < allowed->count; index++) last += last_of(allowed->at[index]);
-  return last >= WIDE ? pick_in_wide(allowed, last) : nth(allowed, attempt_pick(last));
+  return last >= WIDE_RANGE ? pick_in_wide(allowed, last) : ranges_nth(allowed, attempt_pick(last));
 }

@@ -4,6 +4,9 @@
 
 #include "ranges.h"
 
+/* An exact variant draws evenly from fewer values than this, and samples any more. */
+enum { WIDE_RANGE = 1 << 16 };
+
 extern const struct Ranges kAnyInteger;
 
 /* `allowed` must not be empty. */

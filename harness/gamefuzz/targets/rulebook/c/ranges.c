@@ -32,10 +32,6 @@ static void copy(struct Ranges *to, const struct Ranges *from) {
   for (int index = 1; index < from->count; index++) to->at[index] = from->at[index];
 }
 
-static struct Range overlap(struct Range a, struct Range b) {
-  return (struct Range){greater(a.low, b.low), lesser(a.high, b.high)};
-}
-
 void ranges_intersect(struct Ranges *ranges, const struct Range *with, int count) {
   if (ranges->count == 1 && count == 1) { /* By far the most common case. */
     ranges->at[0] = overlap(ranges->at[0], *with);

@@ -24,6 +24,23 @@ struct Ranges {
 
 enum Relation { LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, EQUAL, NOT_EQUAL };
 
+/* One less than the number of its values. */
+static inline uint64_t last_of(struct Range range) {
+  return (uint64_t)range.high - (uint64_t)range.low;
+}
+
+static inline struct Range overlap(struct Range a, struct Range b) {
+  struct Range both = {a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
+  return both;
+}
+
+/* The value that has this many others before it. */
+static inline int64_t ranges_nth(const struct Ranges *ranges, uint64_t index) {
+  const struct Range *range = ranges->at;
+  for (; index > last_of(*range); range++) index -= last_of(*range) + 1;
+  return (uint64_t)range->low + index;
+}
+
 /* Forgets every path. */
 void ranges_reset(void);
 
