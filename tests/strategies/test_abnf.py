@@ -158,7 +158,10 @@ def test_a_rule_that_multiplies_itself_still_ends(tmp_path):
         LETTER.replace("\n", "\r\n").encode("utf-8-sig"),
         LETTER.encode("utf-16"),
         indent(LETTER, "   ").replace(" = ", "\t=\xa0").rstrip().encode(),
-        LETTER.replace("A letter", "Café").replace("name = ", "name\n = ").encode("cp1252"),
+        LETTER.replace("A letter", "Café")
+        .replace("Size: ", "Size:\xa0")
+        .replace("name = ", "name\n = ")
+        .encode("cp1252"),
         LETTER.replace("SP name", "sp NAME").replace("\n         [", "\n\n[").encode(),
     ],
     ids=["windows", "utf-16", "indented", "accent", "case"],
@@ -208,6 +211,7 @@ def test_a_wrong_grammar_is_refused_by_line(tmp_path, text, error):
         (SEED, SEED),
         (b"Hi; Bob\nSize: 6\n\nab\ncd", SEED),
         (b"\xef\xbb\xbf" + SEED + b"\r\n", SEED),
+        (b"Hi; Bob \nSize: 8\n\t\nab\ncd\n \n", SEED),
         (SEED.decode().encode("utf-16"), SEED),
         (b"Dear\nSize: 0\n", b"Dear\r\nSize: 0\r\n\r\n"),
     ],

@@ -41,15 +41,20 @@ class KeyProblem(ValueError):
         self.key = key
 
 
+def single_value(value: object) -> str:
+    """Returns a value's text, and refuses a list, a mapping or nothing."""
+    if value is None or (isinstance(value, str) and not value.strip()):
+        raise InputError("has no value; give one, or remove the key")
+    if not isinstance(value, str):
+        found = "a list" if isinstance(value, list) else "a mapping"
+        raise InputError(f"takes a single value, not {found}")
+    return value
+
+
 def scalar(parse: Callable[[str], object]) -> PlainValidator:
     def validate(value: object) -> object:
-        if value is None or (isinstance(value, str) and not value.strip()):
-            raise ValueError("has no value; give one, or remove the key")
-        if not isinstance(value, str):
-            found = "a list" if isinstance(value, list) else "a mapping"
-            raise ValueError(f"takes a single value, not {found}")
         try:
-            return parse(value)
+            return parse(single_value(value))
         except InputError as error:
             raise ValueError(str(error)) from None
 

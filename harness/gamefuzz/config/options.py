@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gamefuzz import plugins
+from gamefuzz.config.fields import single_value
 from gamefuzz.config.locating import at, locate
 from gamefuzz.config.model import OptionsSection
 from gamefuzz.config.names import look_up
@@ -49,12 +50,7 @@ def _name(engine: Engine, key: str) -> str:
 def _value(option: Option, text: object, document: Document) -> OptionValue:
     if option.refusal:
         raise InputError(f"cannot be set, because {option.refusal}")
-    if isinstance(text, list | dict):
-        raise InputError(
-            f"takes a single value, not {'a list' if isinstance(text, list) else 'a mapping'}"
-        )
-    if not (word := str(text or "").strip()):
-        raise InputError("has no value; give one, or remove the key")
+    word = single_value(text).strip()
     if option.kind is Path:
         return read_file(locate(word, document, "file", os.path.isfile))
     if option.kind is bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 from pathlib import Path
 from typing import Any, SupportsIndex
 
@@ -29,6 +30,8 @@ _DEFINITION = re.compile(r"(?m)^ ?([^\s=\"<]+)\s*=(/?)")
 _LENGTH = re.compile(r"@length-of\s+(\S+)", re.IGNORECASE)
 _OWN = "--own"
 """Ends the inner name of a core rule that a file defines anew, which the package would refuse."""
+_CORE = ("ALPHA", "CRLF", "DIGIT", "DQUOTE", "HEXDIG", "OCTET", "VCHAR")
+"""The core rules that a misspelt name may be meant for."""
 _MOST_MB = 1
 _MOST_STEPS = 100_000
 
@@ -49,6 +52,14 @@ class _Watched(str):
         return text.count("\n", 0, self.furthest), quoted(rest) if rest else "the end of the line"
 
 
+def _as_typed(content: bytes) -> Iterator[bytes]:
+    """Yields the messages that a text file may stand for, the nearest first."""
+    text = re.sub(b"\r\n?", b"\n", decode_text(content).encode())
+    for lines in (text, re.sub(rb"(?m)[ \t]+$", b"", text)):
+        for end, count in product((b"\r\n", b"\n"), (1, 2, 0)):
+            yield lines.rstrip(b"\n").replace(b"\n", end) + end * count
+
+
 class AbnfFile:
     """A grammar from its start rule on. Any fault raises InputError, with the file and line."""
 
@@ -59,7 +70,7 @@ class AbnfFile:
                 return super().get(name + _OWN) or super().get(name, default)
 
         self._path, self._rule = path, Rule
-        self._lines = re.split("\r\n|\r|\n", text)
+        self._lines = re.split("\r\n|\r|\n", text.replace("\N{NO-BREAK SPACE}", " "))
         self._defined: dict[str, tuple[str, list[int]]] = {}
         """By a rule's name in lower case: its name as defined, and the numbers of its lines."""
         self._define_all()
@@ -86,10 +97,8 @@ class AbnfFile:
             content = path.read_bytes()
         except OSError as error:
             raise InputError(f"cannot read the seed {path}: {error.strerror}") from None
-        lines = re.split(b"\r\n|\r|\n", decode_text(content).encode().rstrip(b"\r\n"))
-        typed = [end.join(lines) + end * count for end in (b"\r\n", b"\n") for count in (1, 2, 0)]
         faults = []
-        for message in dict.fromkeys([content, *typed]):
+        for message in dict.fromkeys([content, *_as_typed(content)]):
             try:
                 return with_lengths(self.rules, self.parse(message))
             except InputError as error:
@@ -163,7 +172,8 @@ class AbnfFile:
         match parser:
             case abnf.Rule():
                 if not hasattr(parser, "definition"):
-                    hint = did_you_mean(parser.name, [name for name, _ in self._defined.values()])
+                    own = [name for name, _ in self._defined.values()]
+                    hint = did_you_mean(parser.name, [*own, *_CORE])
                     cause = f"{rule} uses {parser.name}, which is not defined; {hint}"
                     raise self._error(self._line(rule, parser.name), cause)
                 return self._name(parser)
