@@ -48,7 +48,7 @@ def python_with(wheel, folder, *arguments):
 def test_the_wheel_carries_every_source_and_data_file(built):
     names = set(contents(built.read_bytes()))
     homes = {PACKAGE: "gamefuzz"}
-    homes |= {ROOT / name: f"gamefuzz/shipped/{name}" for name in ("games", "configs")}
+    homes |= {ROOT / name: f"gamefuzz/shipped/{name}" for name in ("games", "configs", "programs")}
     for folder, home in homes.items():
         files = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"]
         assert files
