@@ -128,7 +128,7 @@ BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS
 VARIANTS = {variant.name: variant for variant in BUILT_IN}
 
 PLAYERS = {
-    Framework.RULEBOOK: VARIANTS["rlc-no-precons"],
+    Framework.RULEBOOK: replace(VARIANTS["rlc-no-precons"], replays_only=True),
     Framework.OPENSPIEL: VARIANTS["os-whitebox"],
 }
 """For playing a list of moves. These deduce nothing, so whatever goes wrong is the game's doing."""

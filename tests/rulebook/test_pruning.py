@@ -7,10 +7,11 @@ import pytest
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
+from gamefuzz.model.games import Framework
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.model.variants import Explorer
 from gamefuzz.targets.rulebook.program import program
-from gamefuzz.variants import THESIS_VARIANTS, VARIANTS
+from gamefuzz.variants import PLAYERS, THESIS_VARIANTS, VARIANTS
 
 GAME = """
     fun never_called() -> Int:
@@ -30,18 +31,19 @@ def symbols(bench, variant):
     return subprocess.run(listing, capture_output=True, text=True, check=True).stdout
 
 
-def test_random_play_has_no_dead_code_and_no_counters(bench):
-    found = symbols(bench, VARIANTS["rlc-random"])
+@pytest.mark.parametrize("variant", [VARIANTS["rlc-random"], PLAYERS[Framework.RULEBOOK]])
+def test_random_play_and_the_player_have_no_dead_code_and_no_counters(bench, variant):
+    found = symbols(bench, variant)
     assert "rl_gf_play" in found
     assert "never_called" not in found
     assert "sanitizer_cov" not in found
 
 
-def test_an_explorer_counts_edges_and_traces_no_compare(bench):
+def test_an_explorer_counts_edges_and_traces_compares(bench):
     found = symbols(bench, replace(VARIANTS["rlc-exact"], explorer=Explorer()))
     assert "never_called" not in found
     assert "cov_8bit_counters_init" in found
-    assert "cov_trace" not in found
+    assert "cov_trace" in found
 
 
 @pytest.mark.parametrize("variant", [THESIS_VARIANTS[0], VARIANTS["rlc-turbo"]])

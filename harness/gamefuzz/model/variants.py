@@ -108,6 +108,8 @@ class Variant:
     """The names of the checks that the driver runs. A benchmark has none unless it asks."""
     debug: bool = False
     """Built so that a call stack names the game's lines, even if that makes it too slow to fuzz."""
+    replays_only: bool = False
+    """It only plays lists of moves, so its game need not be compiled for an engine."""
 
     decoder: MoveDecoder | UserFiles | None = None
     """How bytes become picks. None gives each pick as few bits as it needs."""

@@ -27,7 +27,7 @@ from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
 
 # These must follow -O2, which would otherwise turn the checks off.
 CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")
-_EDGE_COUNTERS = "-fsanitize-coverage=inline-8bit-counters,pc-table"
+_FEEDBACK = "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp"
 _NOT_OURS = re.compile(rb"(?m)^define (?!internal |void @rl_gf_)")
 """The start of each exported function of the game's own, or of the library's."""
 _OLDEST_CLANG_FOR_IR = 19
@@ -119,12 +119,11 @@ def _object_for(
     cache: BuildCache, files: Mapping[str, bytes], variant: Variant, sanitizer: Sanitizer
 ) -> Recipe:
     """A variant that an engine steers gets rlc's own code, since its exec counts depend on it."""
-    is_steered = variant.is_instrumented and not variant.explorer
+    instrumented = variant.is_instrumented and not variant.replays_only
+    is_steered = instrumented and not variant.explorer
     if is_steered or variant.debug or not _reads_rlc_ir(cache.toolchain):
-        return game_object(
-            cache, files, sanitizer, debug=variant.debug, instrumented=variant.is_instrumented
-        )
-    return pruned_object(cache, files, sanitizer, counts_edges=bool(variant.explorer))
+        return game_object(cache, files, sanitizer, debug=variant.debug, instrumented=instrumented)
+    return pruned_object(cache, files, sanitizer, instrumented=instrumented)
 
 
 def _reads_rlc_ir(toolchain: Toolchain) -> bool:
@@ -137,20 +136,20 @@ def pruned_object(
     files: Mapping[str, bytes],
     sanitizer: Sanitizer,
     *,
-    counts_edges: bool = False,
+    instrumented: bool = False,
 ) -> Recipe:
     """Compiles the first of the files, but only the functions that those named `gf_...` reach.
 
     rlc optimises every function of every import, which is most of a large game's build. So it
-    only translates here, and clang drops the rest before it optimises. No compare is traced.
+    only translates here, and clang drops the rest before it optimises.
     """
     ir = cache.make(rlc_recipe(files, "game.ll", "--ir", *CHECKS))
     attributes = [f"sanitize_{sanitizer.value}"] * bool(sanitizer.flags)
     # Without this, short branches become conditional moves, which have no edge to count.
-    attributes += ["optforfuzzing"] * counts_edges
+    attributes += ["optforfuzzing"] * instrumented
     marked = portable_ir((ir / "game.ll").read_bytes(), " ".join(attributes))
     pruned = _NOT_OURS.sub(b"define internal ", marked)
-    flags = (*sanitizer.flags, *[_EDGE_COUNTERS] * counts_edges, "-fno-pic")
+    flags = (*sanitizer.flags, *[_FEEDBACK] * instrumented, "-fno-pic")
     command = (CC, OPTIMISATION, *flags, "-Wno-override-module", "-c", "game.ll")
     return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": pruned})
 
