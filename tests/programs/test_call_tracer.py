@@ -79,7 +79,7 @@ def test_labels_move_with_memory_and_go_when_it_is_cleared_or_freed(builds):
     trace = send(builds, server_program(builds), b"MOVE " + text)
     assert trace.replies == (b"reused",)
     compared = {call.operand: call.spans for call in trace.calls if call.use is Use.COMPARED}
-    assert compared == {b"moved": ((5, 7), (5, 5 + len(text))), b"cl": ((6, 7),)}
+    assert compared == {b"moved": ((5, 7), (5, 5 + len(text))), b"cl": ((6, 7),), b"one": ((7, 8),)}
 
 
 def test_threads_that_call_at_once_lose_nothing(builds):

@@ -70,6 +70,10 @@ STEP void move(char* text) {
   sink = strcmp(block, "moved");
   memset(block, text[0], 1);  // The same byte, but no longer the message's.
   sink = strncmp(block, "cleared", 2);
+  block[3] = block[5] = '#';  // The byte between these is as if it matched by chance.
+  sink = strncmp(block + 3, "odd", 3);
+  block[3] = block[5] = '\0';  // Now it is a token of one byte.
+  sink = memcmp(block + 3, "one", 3);
 
   char* freed = strdup(text);
   free(freed);

@@ -51,6 +51,14 @@ static size_t run_length(const Label* labels, const uint8_t* bytes, size_t most,
   return size;
 }
 
+// Where text has been written over a tainted run, one byte in it may match by chance, such as a
+// digit of an address. A NUL beside it is no such sign, since parsers end their tokens in place.
+static bool is_chance(const Label* labels, const uint8_t* bytes, size_t at, size_t size) {
+  bool before = at > 0 && labels[at - 1] && labels[at - 1] + 1 == labels[at] && bytes[at - 1];
+  bool after = at + 1 < size && labels[at + 1] == labels[at] + 1 && bytes[at + 1];
+  return before || after;
+}
+
 bool add_taint(struct Taint* taint, struct Bytes argument) {
   size_t start = 0, end = 0;
   for (size_t done = 0, step; (step = argument.size - done); done += step) {
@@ -59,7 +67,7 @@ bool add_taint(struct Taint* taint, struct Bytes argument) {
     for (size_t at = 0, size; labels && at < step; at += size ? size : 1) {
       size_t offset = labels[at] - 1;
       size = labels[at] ? run_length(labels + at, bytes + at, step - at, offset) : 0;
-      if (!size) continue;
+      if (!size || (size == 1 && is_chance(labels, bytes, at, step))) continue;
       if (offset != end) {
         add_run(taint, start, end);
         start = offset;
