@@ -20,7 +20,7 @@ from gamefuzz.model.variants import UserFiles
 from gamefuzz.runtime.record import Answer, Record
 from gamefuzz.storage.rows import Outcome
 from gamefuzz.workflows.benchmark.coverage import Meter
-from gamefuzz.workflows.benchmark.triage import TimedFailure, Triage
+from gamefuzz.workflows.benchmark.oracle import Oracle, TimedFailure
 
 MOST_RESTARTS = 100
 _COUNTS = ("execs", "moves", "unavailable_picks", "illegal_picks")
@@ -95,37 +95,37 @@ def _total(values: Iterable[float | None]) -> float | None:
 
 def play_trial(
     job: Job,
-    triage: Triage,
+    oracle: Oracle,
     cancelled: Callable[[], bool],
     whole_process: bool = False,
     last_exec: int | None = None,
 ) -> Course | None:
     """Returns None if the trial was cancelled. Past `last_exec` it ends as if at the cap."""
-    return _Player(job, triage, cancelled, whole_process, last_exec).play()
+    return _Player(job, oracle, cancelled, whole_process, last_exec).play()
 
 
 class _Player:
     def __init__(
         self,
         job: Job,
-        triage: Triage,
+        oracle: Oracle,
         cancelled: Callable[[], bool],
         whole_process: bool,
         last_exec: int | None,
     ) -> None:
-        self._job, self._triage, self._cancelled = job, triage, cancelled
+        self._job, self._oracle, self._cancelled = job, oracle, cancelled
         self._whole_process, self._last_exec = whole_process, last_exec
         self._runs: list[Run] = []
         self._seconds, self._counts = 0.0, dict.fromkeys(_COUNTS, 0)
         self._is_judged = self._is_past_last = False
 
     def play(self) -> Course | None:
-        job = replace(self._job, keeps_inputs=self._job.keeps_inputs or self._triage.goes_on)
+        job = replace(self._job, keeps_inputs=self._job.keeps_inputs or self._oracle.goes_on)
         while course := self._run(job):
             if course.failure and not self._is_judged:
-                self._triage.judge(course.failure)
+                self._oracle.judge(course.failure)
             may_restart = len(self._runs) <= MOST_RESTARTS and not self._is_past_last
-            if not (course.failure and self._triage.goes_on and may_restart):
+            if not (course.failure and self._oracle.goes_on and may_restart):
                 return course
             self._seconds = course.failure.seconds
             self._counts = {name: getattr(course.record, name) for name in _COUNTS}
@@ -138,7 +138,7 @@ class _Player:
             job,
             cancelled=lambda: self._is_past_last or self._cancelled(),
             on_tick=None if self._last_exec is None else self._look,
-            on_failure=self._answer if self._triage.goes_on else None,
+            on_failure=self._answer if self._oracle.goes_on else None,
         )
         if self._is_past_last and seen.intervention is Intervention.CANCELLED:
             seen = replace(seen, intervention=Intervention.CAP)
@@ -164,7 +164,7 @@ class _Player:
         kind = KIND_OF_ENDING[record.ending]
         detail = None if kind is FindingKind.PLANTED_BUG else one_line(record.message)
         seconds = self._seconds + (record.ended_ns - record.started_ns) / 1e9
-        answer = self._triage.judge(TimedFailure(kind, detail, seconds, self._in_all(record)))
+        answer = self._oracle.judge(TimedFailure(kind, detail, seconds, self._in_all(record)))
         self._is_judged = answer is Answer.STOP
         return answer
 

@@ -14,7 +14,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.storage.rows import PLANTED
 from gamefuzz.targets.places import Place
-from gamefuzz.workflows.benchmark.triage import planted_id
+from gamefuzz.workflows.benchmark.oracle import planted_id
 from gamefuzz.workflows.fuzzing.player import GameUnderTest, Player
 
 _NUMBER = re.compile(r"0x[0-9a-f]+|-?\b\d[\d.e+-]*")

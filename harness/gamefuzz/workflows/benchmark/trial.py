@@ -23,8 +23,8 @@ from gamefuzz.workflows.benchmark.course import Course, play_trial
 from gamefuzz.workflows.benchmark.coverage import Meter
 from gamefuzz.workflows.benchmark.failures import RawFinding, finding_of
 from gamefuzz.workflows.benchmark.naming import plain_name
+from gamefuzz.workflows.benchmark.oracle import Oracle
 from gamefuzz.workflows.benchmark.plan import Trial, trial_seed, unmeasured_row
-from gamefuzz.workflows.benchmark.triage import Triage
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ class TrialTask:
 
     def run(self, cancelled: Callable[[], bool] = lambda: False) -> TrialResult | None:
         """Returns None if the trial was cancelled before it ended."""
-        triage = Triage(self.job, self.goal, self.unedited and self.unedited[0], cancelled)
-        course = play_trial(self.job, triage, cancelled, self.times_process, self.last_exec)
+        oracle = Oracle(self.job, self.goal, self.unedited and self.unedited[0], cancelled)
+        course = play_trial(self.job, oracle, cancelled, self.times_process, self.last_exec)
         if course is None:
             return None
-        row, findings = self._row(course, triage), [bug.finding for bug in triage.bugs]
+        row, findings = self._row(course, oracle), [bug.finding for bug in oracle.bugs]
         if row.outcome is Outcome.OTHER_CRASH and course.failure:
-            findings = [triage.trace(course.failure)]
+            findings = [oracle.trace(course.failure)]
         last = course.runs[-1].seen
         log = "" if row.outcome in (Outcome.FOUND, Outcome.TIMEOUT) else last.log
         result = TrialResult(row, (), log, last.has_fixed_addresses)
@@ -97,7 +97,7 @@ class TrialTask:
                 replace(result, findings=tuple(findings)), course, cancelled
             )
         # The signal that cancels a run may also have killed the target, or the replay of an input.
-        has_replays = findings or triage.ignored or self.meter
+        has_replays = findings or oracle.ignored or self.meter
         return None if cancelled() and (has_replays or row.outcome is Outcome.ERROR) else result
 
     def _with_coverage(
@@ -116,14 +116,14 @@ class TrialTask:
         inputs = dict.fromkeys(it.data for it in corpus if it.data and self.goal.keep_corpus)
         return replace(result, row=replace(result.row, coverage=points), corpus=tuple(inputs))
 
-    def _row(self, course: Course, triage: Triage) -> TrialRow:
+    def _row(self, course: Course, oracle: Oracle) -> TrialRow:
         verdict, record = course.verdict, course.record
-        if verdict.outcome.is_measured and triage.bugs:
-            first = triage.bugs[0].failure
+        if verdict.outcome.is_measured and oracle.bugs:
+            first = oracle.bugs[0].failure
             verdict = Verdict(Outcome.FOUND, first.kind, first.detail, first.seconds)
             record = first.record
         elif verdict.outcome is Outcome.TIMEOUT:
-            verdict = replace(verdict, detail=self._remark(course, triage))
+            verdict = replace(verdict, detail=self._remark(course, oracle))
         is_measured = verdict.outcome.is_measured
         has_picks = is_measured and self.counts_picks
         went_on = is_measured and self.goal.until is Until.CAP
@@ -146,22 +146,22 @@ class TrialTask:
             observed_seconds=course.verdict.seconds if went_on else None,
             observed_execs=course.record.execs if went_on else None,
             repeatable_execs=course.repeatable_execs if is_measured else None,
-            bugs=self._sightings(course, triage) if is_measured else (),
+            bugs=self._sightings(course, oracle) if is_measured else (),
         )
 
-    def _remark(self, course: Course, triage: Triage) -> str | None:
+    def _remark(self, course: Course, oracle: Oracle) -> str | None:
         max_len = None if self.outlasts_input else self.job.search.max_len
         remark = timeout_remark(course.runs[-1].seen, course.verdict.seconds or 0, max_len)
-        if remark or not triage.ignored:
+        if remark or not oracle.ignored:
             return remark
-        words = f"{triage.ignored.kind}, {triage.ignored.detail}"
+        words = f"{oracle.ignored.kind}, {oracle.ignored.detail}"
         return one_line(f"went on after a failure that does not count: {words}")
 
-    def _sightings(self, course: Course, triage: Triage) -> tuple[Sighting, ...]:
+    def _sightings(self, course: Course, oracle: Oracle) -> tuple[Sighting, ...]:
         if not (self.unedited or self.goal.tells_bugs_apart):
             return ()
         reached = course.reached if self.unedited else None
-        moments = [(it.failure.seconds, it.failure.record.execs) for it in triage.bugs]
+        moments = [(it.failure.seconds, it.failure.record.execs) for it in oracle.bugs]
         if reached and not moments:
             return (Sighting("", None, None, *reached),)
         return tuple(Sighting("", *moment, *(reached or (None, None))) for moment in moments)

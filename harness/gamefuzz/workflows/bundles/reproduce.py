@@ -25,8 +25,8 @@ from gamefuzz.storage.manifest import Manifest
 from gamefuzz.storage.rows import Outcome, TrialRow
 from gamefuzz.targets.linking import KINDS
 from gamefuzz.workflows.benchmark.building import CellBuild, build_cells
+from gamefuzz.workflows.benchmark.oracle import is_real_bug
 from gamefuzz.workflows.benchmark.plan import CellKey, cell_key
-from gamefuzz.workflows.benchmark.triage import is_real_bug
 from gamefuzz.workflows.benchmark.trial import run_trial
 from gamefuzz.workflows.bundles.layout import inside
 from gamefuzz.workflows.bundles.restore import restore_experiment

@@ -79,8 +79,8 @@ def _is_clean(replay: Replay) -> bool:
     return replay.record.ending is Ending.NONE and not replay.seen.intervention
 
 
-class Triage:
-    """The bugs of one trial. With `unedited`, only the real bug that the game has counts."""
+class Oracle:
+    """Judges a trial's failures. With `unedited`, only the real bug that the game has counts."""
 
     def __init__(
         self, job: Job, goal: Goal, unedited: Path | None, cancelled: Callable[[], bool]
