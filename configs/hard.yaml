@@ -3,7 +3,7 @@
 cap: 10s
 trials: 10
 seed: 1701
-variants: [rlc-turbo, rlc-random]
+variants: [rlc-explore, rlc-turbo, rlc-random]
 games:
   sokoban: {rl: ../games/hard/sokoban.rl}
   hanoi: {rl: ../games/hard/hanoi.rl}

@@ -5,7 +5,7 @@ from functools import partial
 
 from gamefuzz.model.games import Framework
 from gamefuzz.model.profiles import Difference
-from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, Variant
+from gamefuzz.model.variants import Bounds, Explorer, Feedback, MoveDecoder, Mutator, Variant
 
 _ANY_RL = frozenset({Difference.PROCESS_TIME, Difference.RULEBOOK_ASAN_RUNTIME})
 _ANY_OS = frozenset({Difference.PROCESS_TIME, Difference.OPENSPIEL_ASAN})
@@ -68,6 +68,29 @@ _TURBO = _exact(
     options=_NO_RAMP,
 )
 
+_LONG_PATHS = {"libfuzzer": {"len_control": 0, "max_len": 2**17}}
+
+_RLC_EXPLORE = _exact(
+    "rlc-explore",
+    summary="legal moves, in a search that plays on from copies of new states",
+    colour="#EE3377",
+    revision=1,
+    forerunner="rlc-turbo",
+    decoder=_TURBO.decoder,
+    explorer=Explorer(),
+    options=_LONG_PATHS,
+)
+_OS_EXPLORE = _os(
+    "os-explore",
+    summary="legal actions, in a search that plays on from copies of new states",
+    colour="#CC3311",
+    forerunner="os-turbo",
+    decoder=MoveDecoder(finish=True),
+    explorer=Explorer(),
+    options=_LONG_PATHS,
+    switchable=_ANY_OS,
+)
+
 
 def _without(feature: str, colour: str) -> Variant:
     summary = f"as rlc-turbo, without its `{feature}` feature"
@@ -122,6 +145,8 @@ _OTHER_VARIANTS = (
         options=_NO_RAMP,
         switchable=_ANY_OS,
     ),
+    _RLC_EXPLORE,
+    _OS_EXPLORE,
 )
 
 BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS

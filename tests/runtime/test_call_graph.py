@@ -26,7 +26,8 @@ def uses(builds, files):
     """For each C file, the others that define a function or a variable that it refers to."""
     sources = sorted(name for name in files if name.endswith(".c"))
     # With every switch on, every optional call is compiled.
-    switches = sorted(set(re.findall(r"\bGF_[A-Z_]+", b"".join(files.values()).decode())))
+    text = re.sub(r"HAS_PART\(", "GF_WITH_", b"".join(files.values()).decode())
+    switches = sorted(set(re.findall(r"\bGF_[A-Z_]+", text)) - {"GF_MOST_SLOTS"})
     flags = ("-std=c2x", "-D_GNU_SOURCE", *(f"-D{name}=1" for name in switches))
     objects = tuple(f"{name[:-2]}.o" for name in sources)
     folder = builds.make(Recipe("each file", ((CC, *flags, "-c", *sources),), objects, files))

@@ -144,6 +144,8 @@ def _check_cell(cell: Cell) -> None:
     apart = f"run {cell.label} in a config without that engine"
     if isinstance(variant.mutator, UserFiles) and not engine.runs_mutator:
         raise InputError(f"{engine.name} would never call this mutator; {apart}")
+    if variant.explorer and not engine.runs_mutator:
+        raise InputError(f"{variant.name} is a mutator, which {engine.name} never calls; {apart}")
     if variant.corpus and not engine.reads_seeds:
         raise InputError(f"{engine.name} cannot start from a corpus; {apart}")
     for name, content in variant.corpus.files if variant.corpus else ():

@@ -94,7 +94,7 @@ def supervise(
     to do. The wait counts against no limit, and towards no time.
     """
     room = max(job.search.max_len, _NUMBERED_INPUT_BYTES * job.plays_alone)
-    with prepared_folder(job.binary, room) as folder, on_own_core():
+    with prepared_folder(job.binary, room, job.limits.memory_mb) as folder, on_own_core():
         job.search.write_files(folder)
         launch = plugins.engines().parts[job.engine].launch(BINARY, job.search, folder)
         environment = target_environment(
@@ -118,11 +118,11 @@ def supervise(
 
 
 @contextmanager
-def prepared_folder(binary: Path, max_input_bytes: int) -> Iterator[Path]:
+def prepared_folder(binary: Path, max_input_bytes: int, memory_limit_mb: int = 0) -> Iterator[Path]:
     """Makes a working folder with the binary as `BINARY` and a blank record as `RECORD`."""
     with scratch_folder() as folder:
         (folder / BINARY).symlink_to(binary.absolute())
-        create_record(folder / RECORD, max_input_bytes)
+        create_record(folder / RECORD, max_input_bytes, memory_limit_mb)
         yield folder
 
 

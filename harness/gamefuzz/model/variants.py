@@ -71,9 +71,35 @@ class Mutator(StrEnum):
     """Each input is replaced by a fresh seed."""
 
 
+class Part(StrEnum):
+    """The parts of an `Explorer`. docs/explore.md says what each one does."""
+
+    SOONER = "sooner"
+    DRIFT = "drift"
+    VALUES = "values"
+    EXTREMES = "extremes"
+    EDGES = "edges"
+    LENGTH = "length"
+    MUTATION = "mutation"
+    BIAS = "bias"
+    STATES = "states"
+    SWEEPS = "sweeps"
+    PAIRS = "pairs"
+    GAMES = "games"
+    SHARES = "shares"
+    COPIES = "copies"
+    CLOCKS = "clocks"
+    RUNGS = "rungs"
+    MEASURE = "measure"
+    SERIAL = "serial"
+
+
 @dataclass(frozen=True)
 class Explorer:
-    """A search that plays on from copies of states. It takes the place of the engine's loop."""
+    """A search that plays on from copies of states. The engine runs it as its mutator."""
+
+    without: Part | None = None
+    """The part that an ablation leaves out."""
 
 
 class Feedback(StrEnum):
@@ -98,6 +124,8 @@ class Variant:
     aliases: tuple[str, ...] = ()
     revision: int = 1
     """Goes up when the same input comes to play other moves, so that old results can tell."""
+    forerunner: str | None = None
+    """A variant whose inputs play the same games in this one, so that its corpus can be used."""
 
     available_only: bool = True
     """The driver picks only among the actions that the game offers in its current state."""
@@ -133,6 +161,11 @@ class Variant:
             raise InputError(
                 f"the mutator of {self.name} writes inputs for that variant's own decoder; "
                 "give a `mutator` too, or start from a variant that has none, such as rlc-exact"
+            )
+        if self.explorer and (self.mutator or not self.outlasts_input):
+            raise InputError(
+                f"{self.name} writes its own inputs, so it cannot take a mutator or a decoder; "
+                "start from a variant that does not explore, such as rlc-exact"
             )
         if self.stock and self.decoder:
             raise InputError(f"{self.name} makes no picks, so it cannot take a decoder")

@@ -12,6 +12,7 @@
 #include "known_failures.h"
 #include "move_mutator.h"
 #include "record.h"
+#include "search.h"
 #include "seed_mutator.h"
 #include "stack.h"
 #include "transcript.h"
@@ -26,6 +27,7 @@ static void run_input(const uint8_t *data, size_t size) {
   if (!known_failures_guard(gf_play)) gf_record->survived++;
   input_close();
   if (GF_MOVES) move_mutator_learn();
+  if (GF_EXPLORE) search_learn();
   record_input_ends();
   kept_consider(data, size);
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Command, Recipe, unity_source
 from gamefuzz.model.profiles import Difference
-from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, UserFiles, Variant
+from gamefuzz.model.variants import Bounds, Feedback, MoveDecoder, Mutator, Part, UserFiles, Variant
 
 _FOLDER = Path(__file__).parent
 _COMPILE = (CC, "-std=c17", "-D_GNU_SOURCE", OPTIMISATION, *WARNINGS)
@@ -48,6 +48,8 @@ def _part_sources(variant: Variant) -> Iterator[str]:
         yield from ("extremes.c", "move_mutator.c")
     if variant.mutator is Mutator.SEED:
         yield "seed_mutator.c"
+    if variant.explorer:
+        yield from c_files(_FOLDER / "explore", "*.c")
 
 
 def _defines(variant: Variant) -> Iterator[str]:
@@ -60,9 +62,12 @@ def _defines(variant: Variant) -> Iterator[str]:
         "INSTRUMENTED": variant.is_instrumented,
         "OWN_DECODER": isinstance(variant.decoder, UserFiles),
         "MOVES": variant.mutator is Mutator.MOVES,
+        "EXPLORE": variant.explorer is not None,
         "EXACT": variant.bounds is Bounds.EXACT,
         **{each.name: each in variant.differences for each in _DIFFERENCES},
     }
+    if variant.explorer:
+        switches |= {f"WITH_{each.name}": each is not variant.explorer.without for each in Part}
     return (f"-DGF_{name}={int(is_on)}" for name, is_on in switches.items())
 
 

@@ -154,7 +154,7 @@ uint64_t attempt_sample(uint64_t last) {
 }
 
 INLINED uint64_t attempt_choose(const int64_t *statements, int count) {
-  if (GF_SWARM && !game.retrying) input_favour(statements, count);
+  if ((GF_SWARM || GF_EXPLORE) && !game.retrying) input_favour(statements, count);
   return game.is_plain ? attempt_pick_plainly(count - 1) : attempt_pick(count - 1);
 }
 

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "driver.h"
+#include "move_decoder.h"
 #include "random.h"
 #include "record.h"
+#include "rehearsal.h"
 #include "transcript.h"
 
 static struct {
@@ -29,8 +31,12 @@ bool gf_check_enabled(int number) { return record_settings.checks >> number & 1;
 
 void gf_check_ran(int number) { gf_record->checks_run |= UINT64_C(1) << number; }
 
+bool gf_confirming(void) {
+  return GF_EXPLORE && !is_rehearsing() && checked.size && checked.input[0] == CONFIRMING_BYTE;
+}
+
 bool gf_sampled(uint64_t one_in) {
-  if (one_in <= 1 || gf_tracing()) return true;
+  if (one_in <= 1 || gf_tracing() || gf_confirming()) return true;
   /* Inverted, since a decoder may draw its made-up moves from the same hash. */
   if (!checked.is_seeded) checked.random = ~hash_bytes(checked.input, checked.size);
   checked.is_seeded = true;
@@ -57,6 +63,10 @@ void gf_warn(const char *text) {
   while (warning < end && !is_warning(warning, text)) warning++;
   int64_t moves = gf_record->moves - checked.earlier_moves;
   if (warning == gf_record->warnings + WARNING_SLOTS) return;
+  if (is_rehearsing()) {
+    rehearsal.has_warning |= warning == end;
+    return;
+  }
   if (warning < end && warning->moves <= moves) return;
   /* The process may be killed at any point, and must not leave half an input behind. */
   __atomic_store_n(&warning->input_size, NO_INPUT, __ATOMIC_SEQ_CST);

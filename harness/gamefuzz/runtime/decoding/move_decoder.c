@@ -4,7 +4,10 @@
 #include "hints.h"
 #include "input.h"
 #include "random.h"
+#include "rehearsal.h"
+#include "route.h"
 
+enum { KEEPS_LOG = GF_MOVES || GF_EXPLORE };
 enum { MOST_REJECTIONS_IN_A_ROW = 4 };
 enum { UNWEIGHTED_ONE_IN = 4 }; /* With `swarm`, the inputs that still weigh all actions alike. */
 
@@ -25,6 +28,7 @@ static struct {
 } play;
 
 void input_open(const uint8_t *data, size_t size) {
+  if (is_rehearsing()) return;
   memset(&play, 0, sizeof play);
   move_log.hash = play.random = hash_bytes(data, size);
   move_log.cost = move_log.attempts = move_log.frontier = 0;
@@ -34,22 +38,31 @@ void input_open(const uint8_t *data, size_t size) {
   if (size < HEADER_BYTES) return;
   unsigned level = data[0] - LEVEL_BYTE;
   if (GF_FINISH) play.allowance = INT64_C(1) << (level <= HIGHEST_LEVEL ? level : USUAL_LEVEL);
+  if (GF_EXPLORE && (data[0] == SEALED_BYTE || data[0] == CONFIRMING_BYTE)) {
+    play.allowance = data[1] | data[2] << 8 | data[3] << 16;
+  }
   if (GF_SWARM && random_up_to(&play.random, UNWEIGHTED_ONE_IN - 1)) {
     play.swarm = random_next(&play.random);
   }
   if (!GF_BLIND) play.given = (struct Bits){data + HEADER_BYTES, size - HEADER_BYTES, 0};
 }
 
-size_t input_position(void) { return play.given.position; }
+size_t input_position(void) {
+  if (is_rehearsing()) return route_position();
+  return play.given.position;
+}
 
 static size_t whole_bytes(size_t bits) { return (bits + 7) / 8 * 8; }
 
-bool input_is_made_up(void) { return GF_BLIND || play.attempt_start >= play.given.size * 8; }
+bool input_is_made_up(void) {
+  if (is_rehearsing()) return true;
+  return GF_BLIND || play.attempt_start >= play.given.size * 8;
+}
 
 /* Closes the attempt that is over in the log. Doing so twice changes nothing. */
 static void end_attempt(void) {
   play.given.position = play.attempt_start = whole_bytes(play.given.position);
-  if (!GF_MOVES) return;
+  if (!KEEPS_LOG) return;
   play.written = whole_bytes(play.written);
   play.log_is_full |= play.written > LOG_BYTES * 8;
   if (!play.log_is_full && play.written / 8 > log_starts[move_log.attempts]) {
@@ -58,6 +71,7 @@ static void end_attempt(void) {
 }
 
 bool input_next_attempt(bool rejected) {
+  if (is_rehearsing()) return route_next_attempt(rejected);
   end_attempt();
   move_log.cost++;
   /* With nothing to make up, the next pick ends the game, but forced moves are still played. */
@@ -73,13 +87,19 @@ int move_log_mark_frontier(void) {
   return play.log_is_full ? 0 : (move_log.frontier = move_log.attempts);
 }
 
-void input_replace(void) { play.written = log_starts[move_log.attempts] * 8; }
+void input_replace(void) {
+  if (is_rehearsing()) return route_replace();
+  play.written = log_starts[move_log.attempts] * 8;
+}
 
-uint64_t input_seed(void) { return random_next(&play.random); }
+uint64_t input_seed(void) {
+  if (is_rehearsing()) return route_seed();
+  return random_next(&play.random);
+}
 
 /* Also clears the bits after those that it writes. */
 static void write_bits(unsigned width, uint64_t value) {
-  if (!GF_MOVES || play.log_is_full) return;
+  if (!KEEPS_LOG || play.log_is_full) return;
   if (play.written / 8 < LOG_BYTES) {
     uint8_t *first = log_bytes + play.written / 8;
     unsigned offset = play.written % 8;
@@ -89,9 +109,13 @@ static void write_bits(unsigned width, uint64_t value) {
   play.written += width;
 }
 
-void input_note_pick(uint64_t last, uint64_t value) { write_bits(bits_needed(last), value); }
+void input_note_pick(uint64_t last, uint64_t value) {
+  if (is_rehearsing()) return route_note_pick(last, value);
+  write_bits(bits_needed(last), value);
+}
 
 void input_note_raw(uint64_t value) {
+  if (is_rehearsing()) return route_note_raw(value);
   has_raw_picks = !GF_BLIND;
   play.written = whole_bytes(play.written);
   write_bits(64, value);
@@ -103,6 +127,7 @@ static uint64_t weight_of(int64_t statement) {
 }
 
 void input_favour(const int64_t *statements, int count) {
+  if (is_rehearsing()) return route_favour(statements);
   if (!play.swarm || count < 2 || !input_is_made_up()) return;
   uint64_t total = 0;
   for (int index = 0; index < count; index++) total += weight_of(statements[index]);
@@ -113,6 +138,7 @@ void input_favour(const int64_t *statements, int count) {
 }
 
 INLINED bool input_pick(uint64_t last, uint64_t *value) {
+  if (is_rehearsing()) return route_pick(last, value);
   if (!last) {
     *value = 0;
     return true;
@@ -129,6 +155,8 @@ INLINED bool input_pick(uint64_t last, uint64_t *value) {
 }
 
 bool input_raw(uint64_t *value) {
+  if (GF_EXPLORE) has_raw_picks = true;
+  if (is_rehearsing()) return route_raw(value);
   if (!bits_raw(&play.given, value)) {
     if (!GF_FINISH) return false;
     *value = random_next(&play.random);

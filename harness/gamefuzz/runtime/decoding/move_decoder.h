@@ -20,6 +20,10 @@ enum { HEADER_BYTES = 4, LOG_BYTES = 1 << 14 };
 /* A first byte of LEVEL_BYTE + level allows 2^level attempts. Any other allows the usual level. */
 enum { LEVEL_BYTE = 200, USUAL_LEVEL = 10, HIGHEST_LEVEL = 20 };
 
+/* In a variant that explores, either of these as the first byte says that the rest of the header is
+ * the exact number of attempts allowed. The second also asks for every sampled check. */
+enum { SEALED_BYTE = 199, CONFIRMING_BYTE = 198 };
+
 struct MoveLog {
   uint64_t hash;    /* Of the input. */
   int attempts;     /* That took bits, and fit in the log. */

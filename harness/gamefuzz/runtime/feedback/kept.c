@@ -1,26 +1,21 @@
 #include "kept.h"
 
-#include <emmintrin.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <sys/uio.h>
 
+#include "counters.h"
 #include "driver.h"
 #include "record.h"
 
-enum { MOST_COUNTERS = 1 << 23, LANES = sizeof(__m128i) };
+enum { MOST_COUNTERS = 1 << 23 };
 /* Without counters, an input is kept whenever the execs have grown by one part in this many. */
 enum { SAMPLED_PARTS = 64 };
-
-/* The linker defines these for the section, which has the counters of the game and its driver. */
-__attribute__((weak)) extern uint8_t __start___sancov_cntrs[], __stop___sancov_cntrs[];
 
 static int kept_file = -1;
 static int64_t next_sample;
 /* For each counter, the highest count that is no news: one less than a power of two. */
 static uint8_t usual_counts[MOST_COUNTERS];
-
-static size_t counter_count(void) { return __stop___sancov_cntrs - __start___sancov_cntrs; }
 
 void kept_open(void) {
   kept_file = open("gamefuzz-kept", O_WRONLY | O_APPEND | O_CLOEXEC);

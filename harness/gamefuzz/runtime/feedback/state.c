@@ -4,8 +4,7 @@
 
 #include "extremes.h"
 #include "record.h"
-
-enum { EXACT_BELOW = 256, LEADING_BITS = 4 };
+#include "rounding.h"
 
 /* Each slot's counters are a run that starts this far on, so small values seldom collide. */
 enum { SLOT_STRIDE = 661 };
@@ -13,19 +12,8 @@ enum { SLOT_STRIDE = 661 };
 __attribute__((section("__libfuzzer_extra_counters"),
                used)) static uint8_t counters[STATE_COUNTERS];
 
-/* Large values are told apart by their leading bits alone, or a score or a hash would make every
- * game look new. */
-static uint64_t rounded(int64_t value) {
-  uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
-  if (size >= EXACT_BELOW) {
-    int dropped = 64 - LEADING_BITS - __builtin_clzll(size);
-    size = EXACT_BELOW + (dropped << LEADING_BITS) + (size >> dropped);
-  }
-  return 2 * size + (value < 0);
-}
-
 static void count(int slot, int64_t value) {
-  int index = (slot * SLOT_STRIDE + rounded(value)) % STATE_COUNTERS;
+  int index = (slot * SLOT_STRIDE + rounded_value(value)) % STATE_COUNTERS;
   if (counters[index]) return;
   counters[index] = 1;
   if (GF_MOVES) extremes_note(slot, value, index);

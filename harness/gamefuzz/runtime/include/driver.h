@@ -60,8 +60,11 @@ bool gf_check_enabled(int number);
 /* Records that a check had something to test in this game. */
 void gf_check_ran(int number);
 
+/* Whether this input repeats what a search of states has met, so that no check may be skipped. */
+bool gf_confirming(void);
+
 /* Whether to run a costly check now. While fuzzing this is true for one call in `one_in`, and the
- * input alone decides which. It is always true when moves are being written down. */
+ * input alone decides which. It is always true when tracing or confirming. */
 bool gf_sampled(uint64_t one_in);
 
 /* Whether the harness wants the state in which a script leaves the game, through gf_show_state. */

@@ -56,7 +56,8 @@ size_t gf_state_size(const struct GfState *state);
  *
  * A slot means the same in every state of a game, such as one field or one cell of a board, and
  * those past the count read as 0. So a part whose length varies comes last, or has a fixed run of
- * slots with a hash of what does not fit. No value depends on an address. The state is not over. */
+ * slots with a hash of what does not fit. No value depends on an address. A state that is
+ * over may have other slots, or none. */
 size_t gf_state_read(const struct GfState *state, int64_t *values);
 
 /* Defined by the search. Picks the index of one of these actions, as gf_pick(0, count - 1) does.

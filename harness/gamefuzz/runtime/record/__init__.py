@@ -17,7 +17,7 @@ _COUNTS = (
     *("longest_game", "longest_game_bytes", "peak_rss_kb", "survived"),
     *("reached_ns", "reached_execs", "moves_before_input"),
 )
-_FLAGS = ("in_input", "in_driver", "in_other", "has_reached")
+_FLAGS = ("in_input", "in_driver", "in_other", "has_reached", "on_copy")
 
 
 class _Warning(ctypes.Structure):
@@ -32,6 +32,7 @@ class _Warning(ctypes.Structure):
 class _Header(ctypes.Structure):
     _fields_ = (
         *((name, ctypes.c_int64) for name in ("ending", "held", *_COUNTS, *_FLAGS)),
+        ("memory_limit_mb", ctypes.c_int64),
         *((name, ctypes.c_int64) for name in ("input_size", "has_state", "warning_count")),
         ("checks_run", ctypes.c_uint64),
         ("signature", ctypes.c_uint64),
@@ -138,12 +139,17 @@ class Record:
     reached_execs: int
     moves_before_input: int
     """The moves of all inputs but the last."""
+    on_copy: bool
+    """Whether the last exec made or used a copy of a state, which may be what failed."""
 
 
-def create_record(path: Path, max_input_bytes: int) -> None:
-    """Writes a blank record, with room for the longest input that the engine may try."""
+def create_record(path: Path, max_input_bytes: int, memory_limit_mb: int = 0) -> None:
+    """Writes a blank record, with room for the longest input that the engine may try.
+
+    A search of states sizes its archive by the memory limit, or with 0 by the default limit.
+    """
     # Real zeros rather than a hole, so that a full disk fails here and not in the target.
-    path.write_bytes(bytes(_HEADER_BYTES + max_input_bytes))
+    path.write_bytes(bytes(_Header(memory_limit_mb=memory_limit_mb)) + bytes(max_input_bytes))
 
 
 def read_record(path: Path) -> Record:

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "random.h"
+#include "rehearsal.h"
 #include "stack.h"
 
 /* Enough to reach the game's own code through a library's ways of failing. */
@@ -29,6 +30,8 @@ static struct {
   } learnt[LEARNT_SLOTS];
 } known;
 
+struct Rehearsal rehearsal;
+
 void known_failures_open(const char *signatures) { known.signatures = signatures; }
 
 static bool play_guarded(void (*play)(void)) {
@@ -48,6 +51,15 @@ bool known_failures_guard(void (*play)(void)) {
   if (known.signatures) return play_guarded(play);
   play();
   return true;
+}
+
+bool known_failures_rehearse(void (*play)(void), bool catches_failures) {
+  rehearsal.catches_failures = catches_failures;
+  return catches_failures ? play_guarded(play) : known_failures_guard(play);
+}
+
+bool known_failures_can_leave(void) {
+  return known.is_guarding && pthread_equal(known.player, pthread_self());
 }
 
 /* A compiler may give several failures one call. The "file:line" or the "check:" that a message
@@ -82,7 +94,7 @@ void known_failures_add(uint64_t signature, bool even_if_reached) {
 void known_failures_leave(void) { siglongjmp(known.after_game, 1); }
 
 uint64_t known_failures_sign(int ending, const char *message, bool by_message) {
-  if (!known.is_guarding || !pthread_equal(known.player, pthread_self())) return 0;
+  if (!known_failures_can_leave()) return 0;
   if (by_message) return hash_bytes((const uint8_t *)message, strlen(message)) | 1;
   uint64_t frames[SIGNATURE_FRAMES];
   size_t size = stack_capture(frames, SIGNATURE_FRAMES) * sizeof *frames;

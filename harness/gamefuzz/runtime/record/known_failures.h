@@ -12,6 +12,12 @@ void known_failures_open(const char *signatures);
 /* Calls `play`. False if that ended in a known failure, which leaks what the game had allocated. */
 bool known_failures_guard(void (*play)(void));
 
+/* The same for a rehearsal. If it `catches_failures`, any failure is left as a known one is. */
+bool known_failures_rehearse(void (*play)(void), bool catches_failures);
+
+/* Whether a failure in this thread would be in a game that can be left. */
+bool known_failures_can_leave(void);
+
 /* The signature of a failure, or 0 if it is not in a game that can be left. It stands for the call
  * stack, unless the message alone says which failure this is. */
 uint64_t known_failures_sign(int ending, const char *message, bool by_message);

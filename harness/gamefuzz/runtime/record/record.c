@@ -19,6 +19,7 @@
 #include "gamefuzz.h"
 #include "known_failures.h"
 #include "random.h"
+#include "rehearsal.h"
 #include "stack.h"
 #include "transcript.h"
 #include "triage.h"
@@ -136,6 +137,8 @@ static uint64_t try_to_survive(enum Ending ending, const char *message) {
 
 void record_end(enum Ending ending, const char *message) {
   if (detached) _exit(CRASH_STATUS);
+  bool is_caught = is_rehearsing() && rehearsal.catches_failures && can_be_survived(ending);
+  if (is_caught && known_failures_can_leave()) known_failures_leave();
   if (gf_record == &unshared) {
     transcript_close();
     fprintf(stderr, "gamefuzz: %s\n", message);
@@ -309,9 +312,15 @@ void record_input_starts(const uint8_t *data, size_t size) {
     if (size) memcpy(gf_record->input, data, size);
     gf_record->input_size = size;
   }
+  record_exec_starts();
+}
+
+size_t record_input_room(void) { return input_room; }
+
+void record_exec_starts(void) {
   gf_record->execs++;
   gf_record->moves_before_input = gf_record->moves;
-  gf_record->in_other = 0;
+  gf_record->in_other = gf_record->on_copy = 0;
   reached_in_game = false;
   record_picks = 0;
   __atomic_store_n(&gf_record->in_input, 1, __ATOMIC_RELEASE);

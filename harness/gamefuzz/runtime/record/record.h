@@ -52,6 +52,8 @@ struct Record {
   int64_t in_driver;
   int64_t in_other;
   int64_t has_reached;
+  int64_t on_copy;
+  int64_t memory_limit_mb;
   int64_t input_size;
   int64_t has_state;
   int64_t warning_count;
@@ -92,6 +94,12 @@ static inline uint64_t record_pick(uint64_t value) {
   record_picks = ((record_picks ^ record_picks >> 32) + value + 1) * kOddMixer;
   return value;
 }
+
+/* The most bytes that `input` can take. It is 0 if the record is not shared. */
+size_t record_input_room(void);
+
+/* Counts an exec whose input the caller writes into the record as it goes. */
+void record_exec_starts(void);
 
 void record_input_starts(const uint8_t *data, size_t size);
 void record_input_ends(void);

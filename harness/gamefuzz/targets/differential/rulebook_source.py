@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 
-from gamefuzz.model.games import Framework
 from gamefuzz.targets.differential.mapping import GAME, Hole, Mapping, Rule
 from gamefuzz.targets.program import c_string
 from gamefuzz.targets.rulebook import expressions as ex
@@ -10,7 +9,7 @@ from gamefuzz.targets.rulebook import shapes
 from gamefuzz.targets.rulebook.driver import Emitter, declarations
 from gamefuzz.targets.rulebook.model import GameModel, Statement
 from gamefuzz.targets.rulebook.pickers import indented
-from gamefuzz.variants import DEFAULT_VARIANTS
+from gamefuzz.variants import VARIANTS
 
 _RETURNS = "returns"
 """A function of this name in a mapping takes the place of the game's `score`."""
@@ -40,7 +39,7 @@ Line = tuple[str, int | None]
 
 def side_source(model: GameModel, mapping: Mapping | None) -> list[Line]:
     """Returns RL to append to the game's main file. cpp/rulebook_side.cc calls it."""
-    emitter = Emitter(model, DEFAULT_VARIANTS[Framework.RULEBOOK])
+    emitter = Emitter(model, VARIANTS["rlc-turbo"])
     game_type = emitter.helpers.spelled(model.state.type)
     rules = mapping.rules if mapping else {}
     body = [*_start(model, game_type), *_hooks(model, mapping)]

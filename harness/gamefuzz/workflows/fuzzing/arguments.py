@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gamefuzz.config.names import find_game, find_variant, look_up, nearest_safe_name
-from gamefuzz.config.values import parse_duration, parse_megabytes, quoted
-from gamefuzz.errors import InputError, did_you_mean
+from gamefuzz.config.values import parse_duration, parse_megabytes
+from gamefuzz.errors import InputError, did_you_mean, quoted
 from gamefuzz.model.findings import Finding
 from gamefuzz.model.games import Framework, Game, Source, make_source, source_keys
 from gamefuzz.model.limits import Limits

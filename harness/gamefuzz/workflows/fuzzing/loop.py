@@ -19,6 +19,7 @@ from gamefuzz.files import scratch_folder
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.games import Source
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.variants import Variant
 from gamefuzz.storage.findings import add_input, drop_input
 from gamefuzz.workflows.fuzzing.collecting import Collector
 from gamefuzz.workflows.fuzzing.outcome import headline
@@ -41,6 +42,14 @@ _ENGINE_SETTINGS = {
     # The game's own output would cost time, and push libFuzzer's figures out of the log.
     "close_fd_mask": 3,
 }
+_NO_COPIES = {"GAMEFUZZ_NO_COPIES": "1"}
+
+
+def _inherit_corpus(corpus: Path, variant: Variant) -> None:
+    """Starts an empty corpus from the one that the variant's forerunner has left beside it."""
+    if variant.forerunner and not any(corpus.iterdir()):
+        for file in filter(Path.is_file, corpus.with_name(variant.forerunner).glob("*")):
+            add_input(corpus, file.read_bytes())
 
 
 @dataclass
@@ -53,6 +62,8 @@ class _Subject:
     """The checks that have failed and are still on, by the signatures of their failures."""
     is_spent: bool = False
     """Whether more search is pointless."""
+    may_copy: bool = True
+    """Whether a search of states may trust its copies of them."""
 
     def switch_off(self, checks: Collection[str]) -> None:
         if self.game.checks:
@@ -68,6 +79,7 @@ class FuzzLoop:
     ) -> None:
         self._options, self._found, self._interrupted = found.options, found, interrupted
         self._base = _Subject(game, found.folder.corpus)
+        _inherit_corpus(found.folder.corpus, found.options.variant)
         self._seeds = random.Random(found.options.seed)
         self._known: dict[Sanitizer, dict[int, str | None]] = {each: {} for each in Sanitizer}
         """For each binary, the signatures that have been triaged, with the responsible check."""
@@ -149,13 +161,16 @@ class FuzzLoop:
         settings = _ENGINE_SETTINGS | dict(options.variant.options.get("libfuzzer", {}))
         asked = Search(self._seeds.randint(1, MAX_SEED), settings, subject.corpus, verbose=True)
         known = [signature for signature, check in self._known[game.sanitizer].items() if not check]
-        return Job(
+        job = Job(
             game.target(options.variant).binary,
             LIBFUZZER.name,
             asked,
             limits=options.limits,
             known_failures=frozenset([*known, *subject.failing]) if options.keep_going else None,
             **game.settings,
+        )
+        return (
+            job if subject.may_copy else replace(job, environment={**job.environment, **_NO_COPIES})
         )
 
     def _triage(self, subject: _Subject, failure: Failure) -> None:
@@ -197,6 +212,10 @@ class FuzzLoop:
     def _follow_up(self, subject: _Subject, failure: Failure, why: Unconfirmed) -> None:
         """Looks for the cause of a failure that its moves alone do not show."""
         what = headline(failure.kind, failure.message)
+        if failure.on_copy and failure.kind is not FindingKind.OUT_OF_MEMORY:
+            note(f"Going on without copies of states, since only a copy did this: {what}")
+            subject.may_copy = False
+            return
         if failure.after_survivals and why in (Unconfirmed.PASSING, Unconfirmed.UNREPEATABLE):
             return  # Abandoned games leak, and may leave anything half done.
         if why is Unconfirmed.PASSING:

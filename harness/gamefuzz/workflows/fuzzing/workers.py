@@ -30,6 +30,8 @@ class Failure:
     """What lets the same binary survive this failure, or 0 if nothing does."""
     after_survivals: bool = False
     """Whether the process had abandoned games at known failures, which may have damaged it."""
+    on_copy: bool = False
+    """Whether a search of states had copied one, so that the copy may be to blame."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,10 @@ class _Worker:
             raise RefusedError(verdict.detail)  # It is the parameters that the game cannot take.
         if isinstance(verdict.reason, Reason) or not (failure := failure_of(seen, job.limits)):
             raise MachineError(f"the fuzzer stopped: {verdict.detail}")
-        return Failure(*failure, seen.record.input, seen.record.signature, seen.record.survived > 0)
+        record = seen.record
+        return Failure(
+            *failure, record.input, record.signature, record.survived > 0, record.on_copy
+        )
 
     def _look(self, record: Record, log: str) -> None:
         latest = _COVERAGE.match(log, max(0, log.rfind(" cov: ")))

@@ -114,7 +114,7 @@ static void warn(void) {
 static bool forks_search(void) {
   static int64_t next_turn;
   int64_t clock = gf_record->moves + gf_record->execs;
-  if (!gf_check_enabled(CHECK_SOFT_LOCK) || clock < next_turn) return false;
+  if (!gf_check_enabled(CHECK_SOFT_LOCK) || (clock < next_turn && !gf_confirming())) return false;
   gf_check_ran(CHECK_SOFT_LOCK);
   if (!outcome) {
     outcome = mmap(0, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
