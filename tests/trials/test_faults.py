@@ -14,9 +14,12 @@ from gamefuzz.engines import Search
 from gamefuzz.execution import process
 from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.execution.verdict import judge
+from gamefuzz.model.findings import FindingKind
+from gamefuzz.model.goals import Goal
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.storage.rows import TrialKey
+from gamefuzz.workflows.benchmark.oracle import Oracle, TimedFailure
 from gamefuzz.workflows.benchmark.trial import TrialTask
 from support.faults import Fault, eventually, faulty_target, processes_in
 
@@ -48,6 +51,14 @@ def libfuzzer_job(builds):
 def run(job, fault, **limits):
     job = replace(job, depth=int(fault), limits=replace(job.limits, **limits))
     return TrialTask(TrialKey("faults", "any", job.engine, job.depth, 1), job, "").run()
+
+
+def test_a_bug_on_a_copied_state_counts_only_if_its_input_repeats_it(libfuzzer_job):
+    record = replace(supervise(libfuzzer_job).record, on_copy=True)
+    for data, count in ((record.input, 1), (b"", 0)):
+        oracle = Oracle(libfuzzer_job, Goal(), None, lambda: False)
+        oracle.judge(TimedFailure(FindingKind.PLANTED_BUG, None, 1, replace(record, input=data)))
+        assert len(oracle.bugs) == count
 
 
 def test_a_find_has_its_counts_and_its_moves(job):

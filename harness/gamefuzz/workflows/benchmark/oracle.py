@@ -151,6 +151,8 @@ class Oracle:
             return raw.is_reproduced and is_real_bug(
                 job.binary, self._unedited, raw.lines, raw.kind, job.limits, **settings
             )
+        if record.on_copy and not raw.is_reproduced:
+            return False  # The copy may differ from any state that the game's moves lead to.
         if raw.kind is FindingKind.PLANTED_BUG:
             return True
         if not record.in_input:
