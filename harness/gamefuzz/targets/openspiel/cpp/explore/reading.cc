@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <string_view>
 #include <utility>
@@ -18,13 +17,14 @@ namespace gamefuzz {
 namespace {
 
 using open_spiel::Game;
+using open_spiel::Player;
 using open_spiel::State;
 using Slots = std::span<int64_t>;
 
 constexpr int kFailuresPerView = 4;
-// A fraction is read in units of this size, so that values keep their order.
-constexpr float kUnitsPerOne = 1024;
-constexpr float kLargestValue = 1e12;
+// A whole number is read as it is, and a fraction in parts of this size.
+constexpr float kPartsPerOne = 1024;
+constexpr float kLargestValue = 1e6;
 // No page is mapped this near to a tensor, so a stray write crashes before it does any harm.
 constexpr size_t kGuardBytes = size_t{1} << 26;
 constexpr size_t kSlotsPerLine = 48;
@@ -32,6 +32,13 @@ constexpr size_t kSlotsPerLine = 48;
 constexpr uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
 
 void Fold(int64_t& slot, uint64_t value) { slot = slot * kOddMultiplier + value; }
+
+// This has no branch, so that a loop over a tensor is vectorised. A NaN reads as the least value.
+int32_t SlotValue(float value) {
+  value = value > -kLargestValue ? value : -kLargestValue;
+  value = value < kLargestValue ? value : kLargestValue;
+  return static_cast<int32_t>(value) == value ? value : value * kPartsPerOne;
+}
 
 absl::Span<float> GuardedTensor(size_t size) {
   const size_t bytes = size * sizeof(float);
@@ -59,8 +66,8 @@ class TensorReader {
     state.ObservationTensor(0, tensor_);
     const size_t sums = planes_ < slots.size() / 2 ? planes_ : 0;
     const Slots cells = slots.subspan(sums, std::min(tensor_.size(), slots.size() - sums));
-    std::transform(tensor_.begin(), tensor_.begin() + cells.size(), cells.begin(), Units);
-    for (const float value : tensor_.subspan(cells.size())) Fold(cells.back(), Units(value));
+    std::transform(tensor_.begin(), tensor_.begin() + cells.size(), cells.begin(), SlotValue);
+    for (const float value : tensor_.subspan(cells.size())) Fold(cells.back(), SlotValue(value));
     for (size_t plane = 0; plane < sums; ++plane) {
       const size_t size = tensor_.size() / planes_, from = std::min(plane * size, cells.size());
       const Slots own = cells.subspan(from, std::min(size, cells.size() - from));
@@ -70,10 +77,6 @@ class TensorReader {
   }
 
  private:
-  static int64_t Units(float value) {
-    return std::abs(value) < kLargestValue ? static_cast<int64_t>(value * kUnitsPerOne) : 0;
-  }
-
   const absl::Span<float> tensor_;
   size_t planes_;
 };
@@ -115,7 +118,8 @@ struct View {
   size_t (*read)(const State&, Slots);
   bool (*is_offered)(const Game&);
   const Check& check;  // The one that makes the same call.
-  int failures = 0;
+  // Counted apart for final states, since many a game forgets that they can be looked at.
+  int failures[2] = {};
 };
 
 View views[] = {
@@ -128,19 +132,33 @@ View views[] = {
 // finding only if a check makes the same call.
 bool IsSafe(const View& view) { return !__asan_init || gf_check_enabled(view.check.number); }
 
-}  // namespace
-
-size_t ReadState(const State& state, Slots slots) {
+size_t ReadView(const State& state, bool is_over, Slots slots) {
   for (View& view : views) {
-    if (view.failures >= kFailuresPerView || !IsSafe(view) || !view.is_offered(*state.GetGame())) {
+    int& failures = view.failures[is_over];
+    if (failures >= kFailuresPerView || !IsSafe(view) || !view.is_offered(*state.GetGame())) {
       continue;
     }
-    ++view.failures;  // It stays so after a failure, which is left by a long jump.
+    ++failures;  // It stays so after a failure, which is left by a long jump.
     const size_t count = view.read(state, slots);
-    --view.failures;
+    --failures;
     return count;
   }
   return 0;
+}
+
+}  // namespace
+
+size_t ReadState(const State& state, Player mover, Choices legal, Slots slots) {
+  enum { kMover, kLegalActions, kReturn, kFirstOfView };
+  const bool is_over = mover == open_spiel::kTerminalPlayerId;
+  slots[kMover] = is_over ? 0 : mover;
+  slots[kLegalActions] = slots[kReturn] = 0;
+  for (const auto& actions : legal) slots[kLegalActions] += actions.size();
+  if (is_over) {
+    const std::vector<double> returns = state.Returns();
+    if (!returns.empty()) slots[kReturn] = SlotValue(returns[0]);
+  }
+  return kFirstOfView + ReadView(state, is_over, slots.subspan(kFirstOfView));
 }
 
 }  // namespace gamefuzz

@@ -172,9 +172,5 @@ void gf_state_free(GfState* state) {
 size_t gf_state_size(const GfState* state) { return state->bytes; }
 
 size_t gf_state_read(const GfState* state, int64_t* values) {
-  size_t count = 0, actions = 0;
-  for (const std::vector<Action>& legal : state->legal) actions += legal.size();
-  values[count++] = state->mover;
-  values[count++] = actions;
-  return count + ReadState(*state->game, {values + count, GF_MOST_SLOTS - count});
+  return ReadState(*state->game, state->mover, state->legal, {values, GF_MOST_SLOTS});
 }
