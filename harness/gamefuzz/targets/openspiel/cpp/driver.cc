@@ -166,6 +166,8 @@ void Play() {
 }  // namespace
 }  // namespace gamefuzz
 
+extern "C" const bool gf_never_picks_raw = gamefuzz::kWhiteBox;
+
 void gf_play() {
   if constexpr (!gamefuzz::kCostlyExec) {
     gamefuzz::Play();
