@@ -1,17 +1,19 @@
 """Copies results/NAME to results/published/NAME, where it is committed.
 
 The copy is the one that a bundle holds: hosts are numbered, and logs and paths stay behind. The
-findings, which are thousands of small files, go into one archive.
+findings and the drivers, which are thousands of small files, go into archives. The CSV tables,
+which repeat the journal, are compressed.
 """
 
 import argparse
+import gzip
 import shutil
 from pathlib import Path
 
 from gamefuzz.errors import GamefuzzError
 from gamefuzz.files import scratch_folder
 from gamefuzz.storage.campaigns import holds_campaigns, load_campaigns
-from gamefuzz.workflows.bundles.export import PACKED_FINDINGS, export_results
+from gamefuzz.workflows.bundles.export import PACKED, export_results
 from gamefuzz.workflows.bundles.pack import pack
 
 PUBLISHED = Path("results/published")
@@ -22,15 +24,23 @@ def copy_campaigns(folder: Path, out: Path) -> None:
     shutil.copytree(folder, out, ignore=shutil.ignore_patterns(".*", "report"))
 
 
+def compact(folder: Path) -> None:
+    for name, archive in PACKED.items():
+        if (folder / name).is_dir():
+            pack(folder / name, folder / archive)
+            shutil.rmtree(folder / name)
+    for table in folder.glob("*.csv"):
+        table.with_suffix(".csv.gz").write_bytes(gzip.compress(table.read_bytes(), mtime=0))
+        table.unlink()
+
+
 def publish(name: str) -> Path:
     """What was published before is replaced only once the new copy is whole."""
     folder, out = Path("results", name), PUBLISHED / name
     with scratch_folder() as scratch:
         copy = scratch / name
         (copy_campaigns if holds_campaigns(folder) else export_results)(folder, copy)
-        if (findings := copy / "findings").is_dir():
-            pack(findings, copy / PACKED_FINDINGS)
-            shutil.rmtree(findings)
+        compact(copy)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(copy, out)
     return out

@@ -1,5 +1,6 @@
 """A real experiment, bundled, and then checked away from where it ran."""
 
+import gzip
 import json
 import os
 import shutil
@@ -104,7 +105,9 @@ def test_published_results_give_the_same_bundle(project, results, tmp_path):
     command = [sys.executable, shipped("scripts/publish.py"), "locks"]
     subprocess.run(command, cwd=tmp_path / "repo", check=True)
     published = tmp_path / "repo/results/published/locks"
-    assert not (published / "findings").exists()
+    assert not any((published / name).exists() for name in ("findings", "drivers", "trials.csv"))
+    table = gzip.decompress((published / "trials.csv.gz").read_bytes())
+    assert len(table.splitlines()) == len((results / "trials.csv").read_bytes().splitlines())
     again = write_bundle(published, tmp_path / "again.tar.gz")
     assert again.sha256 == layout.file_hash(project / "new/locks.tar.gz")
 

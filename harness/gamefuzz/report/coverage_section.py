@@ -111,6 +111,5 @@ def coverage_section(study: Study) -> Section | None:
     ]
     if games:
         blocks += by_game(grid, "Coverage over time in each game", draw_all(progress_figure, games))
-        blocks += by_game(grid, "Each game's edges at the end", [_final_table(study)])
-        blocks += [Folded("Every variant's edges", coverage_trials_table(study))]
+        blocks += [_final_table(study), Folded("Every variant's edges", coverage_trials_table(study))]
     return Section("coverage", "Coverage", blocks)

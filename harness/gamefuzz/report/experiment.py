@@ -100,7 +100,7 @@ def _answer(study: Study) -> Section:
         blocks.append(tally_card(cards))
     blocks += [*by_game(grid, "The answer for each game", cards), *_doubtful_timeouts(study)]
     if _times_bugs(study):
-        blocks += [key, *by_game(grid, "Each variant on each game", [overview_table(grid)])]
+        blocks += [key, overview_table(grid)]
     return Section("answer", "Who wins each game", blocks)
 
 

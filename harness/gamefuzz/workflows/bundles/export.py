@@ -8,8 +8,8 @@ import getpass
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,8 +25,8 @@ from gamefuzz.storage.versioned import encode_model
 from gamefuzz.workflows.bundles.layout import inside
 from gamefuzz.workflows.bundles.unpack import unpack
 
-PACKED_FINDINGS = "findings.tar.gz"
-"""A results folder may keep findings/ in this archive, to take less room in a repository."""
+PACKED = {"findings": "findings.tar.gz", "drivers": "drivers.tar.gz"}
+"""A results folder may keep these folders as archives, to take less room in a repository."""
 
 _FOLDERS = re.compile(r"""(?<![\w.})/-])/(?:[^\s/:'"]+(?: [^\s/:'"]+){0,3}/)+""")
 
@@ -65,23 +65,29 @@ def export_results(folder: Path, out: Path) -> Manifest:
     for label, entry in manifest.config.variants.items():
         for role, part in entry.parts.items():
             _copy_checked(folder, out, part_folder(label, role), part.files)
-    for target in manifest.targets:
-        _copy_checked(folder, out, driver_folder(target.game, target.variant), target.driver)
-    with scratch_folder() as unpacked:
-        _unpack_findings(folder, unpacked)
+    with _unpacked(folder, "drivers") as unpacked:
+        for target in manifest.targets:
+            driver = driver_folder(target.game, target.variant)
+            is_packed = inside(unpacked, driver).exists() and not inside(folder, driver).exists()
+            _copy_checked(unpacked if is_packed else folder, out, driver, target.driver)
+    with _unpacked(folder, "findings") as unpacked:
         for finding in (path for row in rows.values() for path in row.findings):
             is_packed = inside(unpacked, finding).exists() and not inside(folder, finding).exists()
             _copy_finding(unpacked if is_packed else folder, out, finding, manifest, scrub)
     return manifest
 
 
-def _unpack_findings(folder: Path, into: Path) -> None:
-    if (path := folder / PACKED_FINDINGS).is_file():
-        try:
-            with path.open("rb") as archive:
-                unpack(archive, into)
-        except InputError as error:
-            raise InputError(f"cannot read {path}: {error}") from None
+@contextmanager
+def _unpacked(folder: Path, name: str) -> Iterator[Path]:
+    """Yields a scratch folder with the contents of one of the archives, if that is there."""
+    with scratch_folder() as into:
+        if (path := folder / PACKED[name]).is_file():
+            try:
+                with path.open("rb") as archive:
+                    unpack(archive, into)
+            except InputError as error:
+                raise InputError(f"cannot read {path}: {error}") from None
+        yield into
 
 
 def _write(out: Path, relative: str, content: bytes) -> None:
