@@ -68,7 +68,7 @@ def test_a_split_table_has_every_value_once_under_its_own_column_and_beside_its_
     rows = [[f"r{n}", *(f"r{n}{it}" for it in columns)] for n in range(60)]
     seen = []
     for panel in as_latex(Table("t", "", ["row", *columns], rows)).split(r"\gfrule{.8pt}")[1::2]:
-        header, *body = (line.split(" & ") for line in re.findall(r"(?m)^(.*) \\\\$", panel))
+        header, *body = (line.split(" & ") for line in re.findall(r"(?m)^(.*) \\\\", panel))
         for key, *values in body:
             assert values == [key + title for title in header[1:]]
             seen += values

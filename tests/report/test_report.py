@@ -116,10 +116,10 @@ def test_the_accounts_add_up(report):
 def test_figures_drawn_in_other_processes_are_the_same_bytes(monkeypatch):
     rows = [each for game in "ab" for each in drawn_rows("rlc-full", 50, game=game, seed=ord(game))]
     study = Study(results_from(rows))
-    alone = depth_figures.draw_games(study)
+    alone = list(depth_figures.draw_games(study))
     monkeypatch.setattr(figures, "_GAMES_PER_PROCESS", 1)
     monkeypatch.setattr(figures, "core_count", lambda: 2)
-    assert depth_figures.draw_games(study) == alone
+    assert list(depth_figures.draw_games(study)) == alone
     assert [game.survival[0].name for game in alone] == ["a-survival", "b-survival"]
 
 

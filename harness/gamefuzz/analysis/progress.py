@@ -50,7 +50,9 @@ def summed_means(strata: Sequence[Floats]) -> Band:
     resampled = np.zeros((BOOTSTRAP_RESAMPLES, len(mean)))
     for each in strata:
         size = len(each)
-        resampled += random.multinomial(size, [1 / size] * size, BOOTSTRAP_RESAMPLES) @ each / size
+        weights = random.multinomial(size, [1 / size] * size, BOOTSTRAP_RESAMPLES) / size
+        # With `@`, the threads of BLAS cost many times more than so small a product.
+        resampled += np.einsum("rt,tp->rp", weights, each)
     return Band(mean, *np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
 
 

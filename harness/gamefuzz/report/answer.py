@@ -1,4 +1,4 @@
-"""Words the report's opening: who wins on each game, by how much and how surely."""
+"""Says who wins on each game, by how much and how surely."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -183,7 +183,7 @@ def _figures(study: Study) -> list[Block]:
         for game in grid.games
         if len(names[game]) > bool(sums)
     ]
-    each = draw_all(progress_figure, [it for it in games if it.lines])
+    each = list(draw_all(progress_figure, [it for it in games if it.lines]))
     overall = [progress_figure(it) for it in sums if it.lines]
     return [*overall, *by_game(grid, "Bugs over time in each game that has several", each)]
 

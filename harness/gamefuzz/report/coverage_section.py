@@ -110,6 +110,10 @@ def coverage_section(study: Study) -> Section | None:
         for key, bands in study.coverage.items()
     ]
     if games:
-        blocks += by_game(grid, "Coverage over time in each game", draw_all(progress_figure, games))
-        blocks += [_final_table(study), Folded("Every variant's edges", coverage_trials_table(study))]
+        curves = list(draw_all(progress_figure, games))
+        blocks += by_game(grid, "Coverage over time in each game", curves)
+        blocks += [
+            _final_table(study),
+            Folded("Every variant's edges", coverage_trials_table(study)),
+        ]
     return Section("coverage", "Coverage", blocks)

@@ -23,9 +23,9 @@ from gamefuzz.report.figures import (
     label_log_axis,
     new_panels,
     picture,
+    shortened,
     use_log_scale,
 )
-from gamefuzz.report.font import shortened
 from gamefuzz.report.layout import a_bug, first_bug
 from gamefuzz.report.styles import Style, hollow_handle, series_styles, variants_of
 from gamefuzz.report.wording import file_stem, number
@@ -242,5 +242,5 @@ def _draw_game(curves: Curves) -> GamePictures:
         return GamePictures(means, [survival_figure(curves)] if curves.times else [])
 
 
-def draw_games(study: Study) -> list[GamePictures]:
+def draw_games(study: Study) -> Iterator[GamePictures]:
     return draw_all(_draw_game, curves_of(study))

@@ -176,14 +176,11 @@ def _accounting(study: Study) -> Section:
 
 
 def _timing(study: Study) -> list[Section | None]:
-    drawn = draw_games(study)
-    return [
-        _depths(study, drawn),
-        _survival(study.grid, drawn),
-        _deepest(study.grid),
-        baseline_section(study),
-        _pairs(study),
-    ]
+    drawing = draw_games(study)
+    # The tests are computed while other processes draw.
+    tests = [_deepest(study.grid), baseline_section(study), _pairs(study)]
+    drawn = list(drawing)
+    return [_depths(study, drawn), _survival(study.grid, drawn), *tests]
 
 
 def _sections(study: Study) -> list[Section | None]:

@@ -1,16 +1,19 @@
 """The look that all figures share, and a finished figure as PNG and PDF."""
 
 import contextlib
+import gc
 import io
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 import joblib
 import seaborn as sns
-from matplotlib import style
+from matplotlib import font_manager, style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -20,8 +23,6 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from PIL import Image
 
 from gamefuzz.execution.cores import core_count
-from gamefuzz.report.font import FAMILY, drawable, quick_family
-from gamefuzz.report.font import shortened as shortened
 from gamefuzz.report.wording import number
 
 COLUMN_WIDTH = 3.33
@@ -32,6 +33,8 @@ LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "linestyle": (0, 
 """How a cap or a horizon is drawn."""
 DPI = 300
 _SCREEN_DPI = 150
+_FONT = "DejaVu Sans"
+"""It comes with matplotlib, so a figure looks the same on every machine."""
 _LEGEND_LINE = 44
 """A longer label wraps."""
 _LEGEND_CHARACTERS_PER_INCH = 22
@@ -43,6 +46,7 @@ _Data = TypeVar("_Data")
 _Drawn = TypeVar("_Drawn")
 
 _STYLE: dict[Any, Any] = {
+    "font.family": _FONT,
     "font.size": 7,
     "axes.titlesize": 8,
     "axes.titlelocation": "left",
@@ -98,9 +102,7 @@ def keeping_figures() -> Iterator[dict[str, Figure]]:
 @contextlib.contextmanager
 def figure_style() -> Iterator[None]:
     """Draw and call `picture` inside this. The user's own matplotlibrc has no effect in it."""
-    # A figure that the user keeps may outlive the process, and with it the quick font.
-    font = {"font.family": quick_family() if _kept.get() is None else FAMILY}
-    with style.context(["default", sns.axes_style("whitegrid"), _STYLE | font]):
+    with style.context(["default", sns.axes_style("whitegrid"), _STYLE]):
         yield
 
 
@@ -115,6 +117,29 @@ def new_panels(
 def new_figure(height: float = 2.2, width: float = COLUMN_WIDTH) -> tuple[Figure, Axes]:
     figure, (axes,) = new_panels(1, 1, width, height)
     return figure, axes
+
+
+@cache
+def _font_characters() -> frozenset[int]:
+    return frozenset(font_manager.get_font(font_manager.findfont(_FONT)).get_charmap())
+
+
+def drawable(name: str) -> str:
+    """Spells each character that the font lacks as its code point, since all boxes look alike."""
+    return "".join(it if ord(it) in _font_characters() else f"⟨U+{ord(it):04X}⟩" for it in name)
+
+
+def shortened(name: str, length: int = 44) -> str:
+    """Drops the middle of a name that would push the plot off its figure."""
+    name, half = drawable(name), length // 2
+    return name if len(name) <= length else f"{name[:half]}…{name[1 - half :]}"
+
+
+def distinctly_shortened(names: Sequence[str], length: int) -> list[str]:
+    """Shortens each name. Those that would then look alike are numbered."""
+    short = [shortened(name, length) for name in names]
+    uses = Counter(short)
+    return [it if uses[it] == 1 else f"{it} #{n}" for n, it in enumerate(short, start=1)]
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
@@ -181,12 +206,25 @@ def _png(figure: Figure) -> bytes:
     return palette_png(Image.open(pixels).convert("RGB"), DPI)
 
 
-def draw_all(draw: Callable[[_Data], _Drawn], games: Sequence[_Data]) -> list[_Drawn]:
-    """Draws each game's figures, on several cores if there are many games."""
-    processes = max(1, min(core_count(), len(games) // _GAMES_PER_PROCESS))
-    if _kept.get() is not None or processes == 1:
-        return list(map(draw, games))
-    return list(joblib.Parallel(processes)(map(joblib.delayed(draw), games)))
+@cache
+def _freeze_libraries() -> None:
+    """Spares the collector the libraries' objects, which would take a tenth of a figure's time."""
+    gc.freeze()
+
+
+def _draw_in_worker(draw: Callable[[_Data], _Drawn], game: _Data) -> _Drawn:
+    _freeze_libraries()
+    return draw(game)
+
+
+def draw_all(draw: Callable[[_Data], _Drawn], games: Sequence[_Data]) -> Iterator[_Drawn]:
+    """Yields each game's figures. With many games, other processes start to draw them at once."""
+    processes = min(core_count(), len(games) // _GAMES_PER_PROCESS)
+    if processes < 2 or _kept.get() is not None:
+        return map(draw, games)
+    parallel = joblib.Parallel(processes, return_as="generator", pre_dispatch="all")
+    drawn: Iterator[_Drawn] = parallel(joblib.delayed(_draw_in_worker)(draw, it) for it in games)
+    return drawn
 
 
 def picture(figure: Figure, name: str, caption: str) -> Picture:
@@ -194,7 +232,7 @@ def picture(figure: Figure, name: str, caption: str) -> Picture:
     wide = figure.get_figwidth() > 1.5 * COLUMN_WIDTH
     if (kept := _kept.get()) is not None:
         for axes in figure.axes:  # Ticks are made when drawn, which is then outside the style.
-            axes.tick_params(labelsize=_STYLE["font.size"], labelfontfamily=FAMILY, length=0)
+            axes.tick_params(labelsize=_STYLE["font.size"], labelfontfamily=_FONT, length=0)
         figure.set_dpi(_SCREEN_DPI)
         kept[name] = figure
         return Picture(name, caption, b"", b"", wide)

@@ -8,7 +8,7 @@ floats, since `longtable` does not work in two columns.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gamefuzz.report.latex_text import (
     FONT_POINTS,
@@ -26,6 +26,7 @@ _TEXT_WIDTH = 450
 _COLUMN_WIDTH = 220
 _PADDING = 4
 _LINE_POINTS = 10
+_ROW_GAP = 3
 # In lines.
 _FLOAT_LINES = 52
 _RULE_LINES = 2
@@ -65,6 +66,8 @@ class _Panel:
     alignments: str
     header: _Lines
     rows: Sequence[_Lines]
+    gap: int
+    """The points between rows, which set them apart if some have several lines."""
 
 
 def _column(table: Table, index: int) -> _Column:
@@ -138,15 +141,17 @@ def _panel(columns: Sequence[tuple[_Column, float]]) -> _Panel:
         for start in range(0, _height(row), _TALLEST_ROW)
     ]
     header = [wrapped(column.title, points) for column, points in columns]
-    return _Panel("".join(column.alignment for column, _ in columns), header, rows)
+    gap = _ROW_GAP if any(_height(row) > 1 for row in rows) else 0
+    return _Panel("".join(column.alignment for column, _ in columns), header, rows, gap)
 
 
 def _floats(panels: Sequence[_Panel], caption_lines: int) -> list[list[_Panel]]:
     """Deals the panels out to floats. Only one that is taller than a float is cut."""
     floats: list[list[_Panel]] = [[]]
-    free = _FLOAT_LINES - caption_lines
+    free: float = _FLOAT_LINES - caption_lines
     for panel in panels:
-        overhead, heights = _height(panel.header) + _RULE_LINES, list(map(_height, panel.rows))
+        overhead = _height(panel.header) + _RULE_LINES
+        heights = [_height(row) + panel.gap / _LINE_POINTS for row in panel.rows]
         start = 0
         while start < len(heights) or not floats[-1]:
             if floats[-1] and overhead + sum(heights[start:]) > free:
@@ -154,7 +159,7 @@ def _floats(panels: Sequence[_Panel], caption_lines: int) -> list[list[_Panel]]:
                 free = _FLOAT_LINES - _RULE_LINES
             fitting = sum(overhead + it <= free for it in itertools.accumulate(heights[start:]))
             end = start + max(1, fitting)
-            floats[-1].append(_Panel(panel.alignments, panel.header, panel.rows[start:end]))
+            floats[-1].append(replace(panel, rows=panel.rows[start:end]))
             free -= overhead + sum(heights[start:end])
             start = end
     return floats
@@ -169,12 +174,13 @@ def _row(row: _Lines, alignments: str, anchor: str) -> str:
 
 
 def _tabular(panel: _Panel) -> list[str]:
+    gap = rf" \noalign{{\vskip{panel.gap}pt}}" if panel.gap else ""
     return [
         rf"\begin{{tabular}}{{@{{}}{panel.alignments}@{{}}}}",
         r"\gfrule{.8pt}",
         _row(panel.header, panel.alignments, "b"),
         r"\gfrule{.4pt}",
-        *(_row(row, panel.alignments, "t") for row in panel.rows),
+        *(_row(row, panel.alignments, "t") + gap for row in panel.rows),
         r"\gfrule{.8pt}",
         r"\end{tabular}\par\smallskip",
     ]

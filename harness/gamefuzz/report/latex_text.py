@@ -68,8 +68,8 @@ _EMS = {
 """Upper bounds on the widths of Computer Modern, which is wider than the fonts of most papers."""
 _OTHER_EMS = 0.84
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
-_WORD = re.compile(r"(?:[≥≤] )?(?:\[[\d.,∞]+, [\d.,∞]+\]|[^ ]+)| ")
-"""What stays on one line if it can: an interval, or a word with the sign of a bound before it."""
+_WORD = re.compile(r"(?:[≥≤] )?(?:\[[\d.,∞]+, [\d.,∞]+\]|[\d.,]+ s\b;?|[^ ]+)| ")
+"""What stays on one line if it can: an interval, a time or a word, with the sign of a bound."""
 _SYLLABLE = re.compile(r"[_/-]*[^_/-]+[_/-]*|[_/-]+")
 
 

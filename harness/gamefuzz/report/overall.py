@@ -16,10 +16,11 @@ from gamefuzz.report.figures import (
     COLUMN_WIDTH,
     TEXT_WIDTH,
     Picture,
+    distinctly_shortened,
+    drawable,
     new_figure,
     picture,
 )
-from gamefuzz.report.font import distinctly_shortened, drawable
 from gamefuzz.report.layout import marked_name
 from gamefuzz.report.page import Block, Card, Folded, Heading, Section, Text
 from gamefuzz.report.styles import series_styles, variants_of
@@ -34,6 +35,7 @@ RANKING_COLUMNS = (
     "against random play",
 )
 _ROW_HEIGHT = 0.15
+_TIGHT_ROW_HEIGHT = 0.115
 _LONGEST_NAME = 28
 _MOST_NARROW_SERIES = 16
 """With more series, or a longer name, a diagram takes both columns of a paper."""
@@ -137,7 +139,7 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
     axes.set_xticks(range(1, len(order) + 1, 1 + len(order) // 12))
     axes.spines["top"].set(visible=True, bounds=(1, len(order)))
     axes.grid(False)
-    figure.set_figheight(0.3 + _ROW_HEIGHT * (2.8 - bottom))
+    figure.set_figheight(0.3 + (_TIGHT_ROW_HEIGHT if is_wide else _ROW_HEIGHT) * (2.8 - bottom))
     figure.suptitle(f"Average rank {title}", x=0.01, ha="left", fontsize=8)
     return picture(figure, name, f"Average rank {title}: {_scope(ranking)}. {_tests(ranking)}.")
 

@@ -16,8 +16,8 @@ from gamefuzz.report.figures import (
     label_log_axis,
     new_figure,
     picture,
+    shortened,
 )
-from gamefuzz.report.font import shortened
 from gamefuzz.report.layout import marked_name
 from gamefuzz.report.styles import Style, series_styles, variants_of
 

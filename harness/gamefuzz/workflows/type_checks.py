@@ -45,7 +45,7 @@ def _fits(value: object, hint: Any) -> bool:
             _fits(key, parts[0]) and _fits(item, parts[1]) for key, item in value.items()
         )
     # Text, a dict and a DataFrame can be iterated too, but never give what was meant.
-    is_list = not isinstance(value, str | bytes) and not hasattr(value, "keys")
+    is_list = not isinstance(value, str | bytes | Mapping) and getattr(value, "ndim", 1) == 1
     return is_list and isinstance(value, Iterable) and all(_fits(it, parts[0]) for it in value)
 
 
