@@ -1,8 +1,9 @@
-"""The moves a second of rlc-random and os-random, as a share of a plain loop's.
+"""The moves a second of random play and of the search of states, as a share of a plain loop's.
 
 The plain loop is written for its game: it draws arguments until the move is legal, with the same
 optimisation and checks, and with no driver, record or instrumentation. Both are timed in CPU
-seconds, in turns, and the best round of each counts. The goal is a half on each RuleBook game.
+seconds, in turns, and the best round of each counts. On each RuleBook game the goal is a half for
+random play and a fifth for the search.
 """
 
 import argparse
@@ -20,17 +21,18 @@ from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.model.games import Game, OpenSpielSource, RuleBookSource
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.sanitizers import Sanitizer
+from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.linking import build_target
 from gamefuzz.targets.openspiel import core, stock
 from gamefuzz.targets.openspiel.program import compile_unit, program
-from gamefuzz.targets.rulebook.program import game_object
+from gamefuzz.targets.rulebook.program import game_object, pruned_object
 from gamefuzz.variants import VARIANTS
 
 FOLDER = Path(__file__).with_suffix("")
 RULEBOOK = ("sokoban", "snake", "five_in_a_row")
 OPENSPIEL = ("tic_tac_toe", "breakthrough", "chess")
-GOAL = 0.5
+GOALS = {"random": 0.5, "explore": 0.2}
 
 
 def read(name: str) -> bytes:
@@ -48,15 +50,18 @@ def plain_loop(cache: BuildCache, objects: list[Recipe], *flags: str) -> Path:
     )
 
 
-def rulebook_pair(cache: BuildCache, name: str) -> tuple[Path, Path]:
-    game = Game(name, rl=RuleBookSource(FOLDER / f"{name}.rl"))
+def rulebook_loops(cache: BuildCache, name: str) -> tuple[Game, list[Path]]:
+    """The loop is compiled in both of the ways in which a target can be, and the faster counts."""
     files = {"game.rl": read(f"{name}.rl") + b"\n" + read("plain.rl")}
-    loop = game_object(cache, files, Sanitizer.NONE, instrumented=False)
-    plain = plain_loop(cache, [loop], f"{RLC_LIB}/libruntime.a")
-    return plain, build_target(cache, game, VARIANTS["rlc-random"], LIBFUZZER).binary
+    loops = (
+        game_object(cache, files, Sanitizer.NONE, instrumented=False),
+        pruned_object(cache, files, Sanitizer.NONE),
+    )
+    game = Game(name, rl=RuleBookSource(FOLDER / f"{name}.rl"))
+    return game, [plain_loop(cache, [loop], f"{RLC_LIB}/libruntime.a") for loop in loops]
 
 
-def openspiel_pair(cache: BuildCache, name: str) -> tuple[Path, Path]:
+def openspiel_loops(cache: BuildCache, name: str) -> tuple[Game, list[Path]]:
     source, variant = OpenSpielSource(spec=name), VARIANTS["os-random"]
     units = stock.needs([stock.games()[name]]).units
     rules = [
@@ -65,7 +70,7 @@ def openspiel_pair(cache: BuildCache, name: str) -> tuple[Path, Path]:
     flags, files = (*WARNINGS, f'-DGAME="{name}"'), {"plain.cc": read("plain.cc")}
     loop = compile_unit("the plain loop", "plain.cc", flags, (), files)
     plain = plain_loop(cache, [loop, *rules, *core.libraries()], *core.LINK_FLAGS)
-    return plain, build_target(cache, Game(name, openspiel=source), variant, LIBFUZZER).binary
+    return Game(name, openspiel=source), [plain]
 
 
 def plain_rate(binary: Path, seconds: float) -> float:
@@ -73,13 +78,30 @@ def plain_rate(binary: Path, seconds: float) -> float:
     return float(subprocess.check_output(command, timeout=60 + 20 * seconds))
 
 
-def random_rate(binary: Path, seconds: float, seed: int) -> float:
+def fuzzing_rate(binary: Path, variant: Variant, seconds: float, seed: int) -> float:
+    alone = variant.plays_alone
     seen = supervise(
-        Job(binary, LIBFUZZER.name, Search(seed), 1, Limits(seconds), plays_alone=True)
+        Job(binary, LIBFUZZER.name, Search(seed), 1, Limits(seconds), plays_alone=alone)
     )
     if seen.record.ending is not Ending.CAP or not seen.cpu_seconds:
-        raise SystemExit(f"random play ended early: {seen.record.message or seen.log}")
+        raise SystemExit(f"{variant.name} ended early: {seen.record.message or seen.log}")
     return seen.record.moves / seen.cpu_seconds
+
+
+def best_rates(cache: BuildCache, name: str, seconds: float, rounds: int) -> list[float]:
+    """Of the plain loop, and then of each variant in GOALS."""
+    prefix, loops_of = ("rlc", rulebook_loops) if name in RULEBOOK else ("os", openspiel_loops)
+    game, loops = loops_of(cache, name)
+    variants = [VARIANTS[f"{prefix}-{kind}"] for kind in GOALS]
+    targets = [(build_target(cache, game, each, LIBFUZZER).binary, each) for each in variants]
+    rates = [
+        [
+            max(plain_rate(loop, seconds) for loop in loops),
+            *(fuzzing_rate(*target, seconds, seed) for target in targets),
+        ]
+        for seed in range(1, rounds + 1)
+    ]
+    return list(map(max, zip(*rates, strict=True)))
 
 
 def main() -> int:
@@ -92,19 +114,14 @@ def main() -> int:
     if set(options.games) - set(names) or min(options.seconds, options.rounds) <= 0:
         parser.error(f"the games are {', '.join(names)}, and both numbers must be positive")
     cache, is_met = BuildCache(HostToolchain()), True
-    print("| game | plain loop | random play | ratio |\n| --- | --- | --- | --- |")
+    print("| game | plain loop | random play | ratio | search of states | ratio |")
+    print("| --- " * 6 + "|")
     for name in options.games or names:
-        plain, random = (rulebook_pair if name in RULEBOOK else openspiel_pair)(cache, name)
-        rounds = [
-            (plain_rate(plain, options.seconds), random_rate(random, options.seconds, seed))
-            for seed in range(1, options.rounds + 1)
-        ]
-        limit, rate = map(max, zip(*rounds, strict=True))
-        is_met &= name not in RULEBOOK or rate / limit >= GOAL
-        print(
-            f"| {name} | {limit / 1e6:.3g} M | {rate / 1e6:.3g} M | {rate / limit:.2f} |",
-            flush=True,
-        )
+        limit, *rates = best_rates(cache, name, options.seconds, options.rounds)
+        for rate, goal in zip(rates, GOALS.values(), strict=True):
+            is_met &= name not in RULEBOOK or rate / limit >= goal
+        cells = " | ".join(f"{rate / 1e6:.3g} M | {rate / limit:.2f}" for rate in rates)
+        print(f"| {name} | {limit / 1e6:.3g} M | {cells} |", flush=True)
     return ExitCode.OK if is_met else ExitCode.FLAGGED
 
 

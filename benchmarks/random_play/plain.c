@@ -6,8 +6,8 @@
 
 enum { GAMES_BETWEEN_LOOKS = 256 };
 
-/* RL's `fun plain_game(Int state) -> Int`. plain.cc defines it too. */
-void rl_plain_game__int64_t_r_int64_t(int64_t *moves, int64_t *state);
+/* RL's `fun gf_plain_game(Int state) -> Int`. plain.cc defines it too. */
+void rl_gf_plain_game__int64_t_r_int64_t(int64_t *moves, int64_t *state);
 
 void gf_rulebook_abort(const char *message) {
   fputs(message, stderr);
@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
   double start = cpu_seconds();
   while (cpu_seconds() - start < atof(argv[1])) {
     for (int64_t game = 0, moves; game < GAMES_BETWEEN_LOOKS; game++, total += moves) {
-      rl_plain_game__int64_t_r_int64_t(&moves, &state);
+      rl_gf_plain_game__int64_t_r_int64_t(&moves, &state);
     }
   }
   printf("%f\n", total / (cpu_seconds() - start));

@@ -3,7 +3,7 @@
 
 #include "open_spiel/spiel.h"
 
-extern "C" void rl_plain_game__int64_t_r_int64_t(int64_t* moves, uint64_t* random) {
+extern "C" void rl_gf_plain_game__int64_t_r_int64_t(int64_t* moves, uint64_t* random) {
   static const auto game = [] {
     absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     return open_spiel::LoadGame(GAME);

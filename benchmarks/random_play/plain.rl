@@ -1,5 +1,5 @@
 # The plain loop, which follows a game that has `try_move`. It plays one game, and counts its moves.
-fun plain_game(Int state) -> Int:
+fun gf_plain_game(Int state) -> Int:
     let game = play()
     let moves = 0
     while !game.is_done():

@@ -14,6 +14,9 @@
 #include "record.h"
 #include "seed_mutator.h"
 
+/* After the first game, only the tables of new slots stay allocated, and what the game leaks. */
+enum { MOST_KEPT_BYTES = 2048 };
+
 static void seed_moves(uint64_t seed) {
   static uint8_t input[SEED_INPUT_BYTES];
   write_numbered_input(input, seed);
@@ -46,6 +49,7 @@ int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   record_open();
   for (int game = 0; game < games; game++) {
+    size_t before = __sanitizer_get_current_allocated_bytes();
     struct GfState *state = gf_state_new();
     for (int64_t moves = 0; moves < most_moves && !gf_state_is_over(state); moves++) {
       if (!strcmp(argv[1], "copies")) state = replaced(state, moves);
@@ -55,6 +59,7 @@ int main(int argc, char **argv) {
     }
     gf_state_leave(state);
     gf_state_free(state);
+    if (game && __sanitizer_get_current_allocated_bytes() > before + MOST_KEPT_BYTES) puts("leak");
   }
   return EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +44,11 @@ def test_driver_prints_the_source_that_is_compiled(bench):
     printed = subprocess.run([sys.executable, "-m", "gamefuzz", *command], capture_output=True)
     compiled = bench.build(source, "rlc-no-fsm").driver["driver.rl"]
     assert (printed.returncode, printed.stdout) == (0, compiled)
+
+
+def test_the_driver_of_fuzz_is_shown_with_its_checks():
+    game = Path(__file__).with_name("games") / "invariant.rl"
+    assert "gf_invariant(invariant(the_game)" in explain(game, driver=True)
 
 
 def test_an_openspiel_game_has_nothing_to_explain():

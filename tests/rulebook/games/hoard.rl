@@ -49,7 +49,9 @@ act play() -> Game:
 fun max_game_lenght() -> Int:
     return 36
 
+# What this changes is taken back.
 fun get_current_player(Game game) -> Int:
+    game.log.append(0)
     return game.rounds % 2
 
 fun score(Game game, Int player) -> Float:

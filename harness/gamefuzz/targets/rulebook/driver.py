@@ -1,7 +1,6 @@
 """Emits a variant's driver as RL source, to be appended to the game's main file.
 
-The functions that it declares with `ext fun` are in c/rulebook.c, and those of the checks in
-checking/c.
+The functions that it declares with `ext fun` are in c/, and those of the checks in checking/c.
 """
 
 import re
@@ -10,24 +9,11 @@ from itertools import groupby
 
 from gamefuzz.model.profiles import Difference
 from gamefuzz.model.variants import Bounds, Feedback, Variant
-from gamefuzz.targets.rulebook import bounds, shapes
 from gamefuzz.targets.rulebook import expressions as ex
+from gamefuzz.targets.rulebook.arguments import PICK_FUNCTIONS, pick_arguments
 from gamefuzz.targets.rulebook.checking.emitter import CHECK_FUNCTIONS, check_statements
-from gamefuzz.targets.rulebook.direct import DirectPick, direct_pick
-from gamefuzz.targets.rulebook.model import GameModel, Part, Statement
-from gamefuzz.targets.rulebook.pickers import Helpers, converted, indented, limits
-from gamefuzz.targets.rulebook.types import INT
-
-_NARROWING = {
-    "<": "below",
-    "<=": "at_most",
-    ">": "above",
-    ">=": "at_least",
-    "==": "exactly",
-    "!=": "other_than",
-}
-_RELATIONS = list(_NARROWING)
-"""In the order of `enum Relation`."""
+from gamefuzz.targets.rulebook.model import GameModel, Statement
+from gamefuzz.targets.rulebook.pickers import Helpers, indented
 
 _RUNTIME = (
     "gf_cannot_start()",
@@ -38,22 +24,8 @@ _RUNTIME = (
     "gf_choose_only(Int statement) -> Bool",
     "gf_choose_any(Int count) -> Int",
     "gf_unavailable()",
-    "gf_bounds()",
-    "gf_path() -> Bool",
-    *(f"gf_{name}(Int slot, Int bound) -> Bool" for name in _NARROWING.values()),
-    "gf_linear(Int slot, Int slope, Int offset, Int relation, Int slope2, Int offset2) -> Bool",
-    "gf_ordered(Int slot, Int relation, Int other_slot) -> Bool",
-    "gf_keep()",
-    "gf_pick(Int low, Int high) -> Int",
-    "gf_pick_int() -> Int",
-    "gf_pick_bounded(Int slot) -> Int",
-    "gf_pick_bounded_in(Int slot, Int low, Int high) -> Int",
-    "gf_pick_between(Int low, Int high) -> Int",
-    *(f"gf_pick_{name}(Int low, Int high, Int bound) -> Int" for name in _NARROWING.values()),
-    "gf_repick(Int value) -> Bool",
-    "gf_pick_length(Int most) -> Int",
-    "gf_pick_character() -> Int",
-    "gf_pick_float() -> Float",
+)
+_VERDICTS = (
     "gf_observe(Int slot, Int first, Int count)",
     "gf_picked() -> Bool",
     "gf_verdict(Bool legal) -> Bool",
@@ -72,7 +44,7 @@ def emit_driver(model: GameModel, variant: Variant) -> str:
 def declarations(body: str) -> list[str]:
     """The `ext fun` lines for those of our C functions that this RL source uses."""
     used = set(re.findall(r"gf_\w+", body))
-    known = (*_RUNTIME, *CHECK_FUNCTIONS)
+    known = (*_RUNTIME, *PICK_FUNCTIONS, *_VERDICTS, *CHECK_FUNCTIONS)
     return [f"ext fun {each}" for each in known if each.partition("(")[0] in used]
 
 
@@ -87,7 +59,6 @@ class Emitter:
         # An engine's course depends on the driver's edges, so its variants keep the general form.
         is_steered = variant.is_instrumented and not variant.explorer
         self._is_direct = variant.bounds is Bounds.EXACT and not is_steered
-        self._plans: dict[int, list[bounds.Analysis | None]] = {}
         self._game = str(model.state)
         self._parameter = f"{self.helpers.spelled(model.state.type)} {self._game}"
         self._checks = check_statements(model.checkable, self.helpers) if variant.checks else []
@@ -209,20 +180,26 @@ class Emitter:
                 "    gf_unavailable()",
                 "    return",
             ]
-        picks = list(self.picks(statement, direct=self._is_direct))
+        picks = pick_arguments(
+            statement, self._variant.bounds, self.helpers, direct=self._is_direct
+        )
         values = ", ".join(str(argument) for argument, _ in statement.arguments)
         call = f"{self._game}.{statement.name}({values})"
         # The resume point guards a precondition, so it must guard the bounds too. A black box
         # has none, and spends its input on the arguments before it learns that the call fails.
         blind = self._variant.bounds is Bounds.NONE
         play = [call, *[f"gf_observe_state({self._game})"] * self._observes]
-        body = picks + available if blind else available + picks
-        if last := self._searched_place(statement):
+        body = picks.lines + available if blind else available + picks.lines
+        if (
+            picks.repickable
+            and statement.precondition != ex.TRUE
+            and not self._may_write(statement)
+        ):
             body += [
                 "if !gf_picked():",
                 "    return",
                 f"while !(can {call}):",
-                f"    if !gf_repick({last}):",
+                f"    if !gf_repick({picks.repickable}):",
                 "        gf_verdict(false)",
                 "        return",
                 "if gf_verdict(true):",
@@ -236,74 +213,15 @@ class Emitter:
     def _is_available(self, statement: Statement) -> str:
         return f"{self._game}.resume_index == {statement.resume_point}"
 
-    def _searched_place(self, statement: Statement) -> str | None:
-        """The last argument's integer, if its other values can be tried without a new attempt."""
-        if not self._is_direct or not statement.parts:
-            return None
-        last, analysis = statement.parts[-1], self._plan(statement)[-1]
-        is_bounded = analysis or direct_pick(last, None, is_first=True)
+    def picks(self, statement: Statement) -> list[str]:
+        """The lines that declare a statement's arguments, and pick them in the general way."""
+        return pick_arguments(statement, self._variant.bounds, self.helpers, direct=False).lines
+
+    def _may_write(self, statement: Statement) -> bool:
+        """Whether asking if its move is legal may change the game. RL asks by name."""
         namesakes = (each for each in self._model.statements if each.name == statement.name)
-        if not is_bounded or last.place.type != INT or statement.precondition == ex.TRUE:
-            return None
-        if any(ex.may_write(each.precondition) for each in namesakes):
-            return None
-        return self.helpers.source_of(last.place)
-
-    def _plan(self, statement: Statement) -> list[bounds.Analysis | None]:
-        if statement.number not in self._plans:
-            self._plans[statement.number] = bounds.plan(statement, self._variant.bounds)
-        return self._plans[statement.number]
-
-    def picks(self, statement: Statement, *, direct: bool = False) -> Iterator[str]:
-        for argument, _ in statement.arguments:
-            yield f"let {argument} : {self.helpers.spelled(argument.type)}"
-        current = None
-        for part, analysis in zip(statement.parts, self._plan(statement), strict=True):
-            if direct and (simple := direct_pick(part, analysis, analysis is not current)):
-                pick = self._pick_directly(simple)
-            elif analysis is None:
-                yield from self.helpers.fill(part.place, part.shape)
-                continue
-            else:
-                yield from self._bounds(analysis) if analysis is not current else ()
-                pick = _pick_bounded(part)
-            current = analysis or current
-            yield f"{self.helpers.source_of(part.place)} = {converted(pick, part.place.type)}"
-
-    def _pick_directly(self, pick: DirectPick) -> str:
-        span, term = f"{ex.number(pick.low)}, {ex.number(pick.high)}", pick.constraint
-        if term is None:
-            return f"gf_pick_between({span})"
-        return f"gf_pick_{_NARROWING[term.relation]}({span}, {self.helpers.source_of(term.bound)})"
-
-    def _bounds(self, analysis: bounds.Analysis) -> Iterator[str]:
-        yield "gf_bounds()"
-        for path in analysis.paths:
-            yield f"if {' and '.join(['gf_path()', *map(self._term, path)])}:"
-            yield "    gf_keep()"
-
-    def _term(self, term: bounds.Term) -> str:
-        source = self.helpers.source_of
-        if isinstance(term, bounds.Condition):
-            source(term.expr)
-            return ex.as_term(term.expr)
-        slot, relation = term.part.slot, _RELATIONS.index(term.relation)
-        if isinstance(term, bounds.Constraint):
-            return f"gf_{_NARROWING[term.relation]}({slot}, {source(term.bound)})"
-        if isinstance(term, bounds.Ordering):
-            return f"gf_ordered({slot}, {relation}, {term.other.slot})"
-        left, right = (
-            f"{source(line.slope)}, {source(line.offset)}" for line in (term.left, term.right)
-        )
-        return f"gf_linear({slot}, {left}, {relation}, {right})"
+        return any(ex.may_write(each.precondition) for each in namesakes)
 
 
 def _function_name(statement: Statement) -> str:
     return f"gf_try_{statement.number}_{statement.name}"
-
-
-def _pick_bounded(part: Part) -> str:
-    assert isinstance(part.shape, shapes.Integer)
-    if part.shape.type == INT:
-        return f"gf_pick_bounded({part.slot})"
-    return f"gf_pick_bounded_in({part.slot}, {limits(part.shape)})"

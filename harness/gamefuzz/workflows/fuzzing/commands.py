@@ -194,6 +194,7 @@ def explain(
     """A RuleBook game's actions and bounds in words, or with `driver` the generated source."""
     chosen, source = chosen_variant(resolve_game(game, entry=entry, include=include), variant)
     with open_toolchain(builder) as toolchain:
-        return KINDS[source.framework].explain(
-            BuildCache(toolchain, progress=ShownProgress()), source, chosen, driver
-        )
+        kind, builds = KINDS[source.framework], BuildCache(toolchain, progress=ShownProgress())
+        if driver and variant is None:  # A named variant is shown as a benchmark builds it.
+            chosen = replace(chosen, checks=kind.offered_checks(builds, source))
+        return kind.explain(builds, source, chosen, driver)

@@ -184,7 +184,7 @@ static const uint8_t *load(struct Value value, const uint8_t *bytes, bool skips_
   if (value.layout->is_flat) return bytes;
   int64_t count = part_count(value);
   if (kind == KIND_VECTOR || kind == KIND_STRING) {
-    container(value)->capacity = count;
+    container(value)->capacity = count + 1;
     container(value)->elements = allocated(calloc(count + 1, value.layout->fields->layout->size));
   }
   for (int64_t index = 0; index < count; index++) {
@@ -194,7 +194,18 @@ static const uint8_t *load(struct Value value, const uint8_t *bytes, bool skips_
   return bytes;
 }
 
+/* Frees the containers within a value. RL keeps their spare elements constructed too. */
+static void free_containers(struct Value value) {
+  bool is_container = value.layout->kind == KIND_VECTOR || value.layout->kind == KIND_STRING;
+  int64_t count = is_container ? container(value)->capacity : part_count(value);
+  for (int64_t index = 0; index < count; index++) {
+    if (part(value, index).layout->has_heap) free_containers(part(value, index));
+  }
+  if (is_container && count) free(container(value)->elements);
+}
+
 void frame_load(const struct Snapshot *snapshot) {
+  free_containers(whole_frame());
   load(whole_frame(), snapshot->bytes, snapshot->skips_tallies);
 }
 

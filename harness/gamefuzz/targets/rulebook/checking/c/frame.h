@@ -68,7 +68,7 @@ char *frame_range_failure(void);
 /* Replaces the snapshot's bytes by the state of the running game. */
 void frame_save(struct Snapshot *snapshot);
 
-/* Puts the game in a saved state. The memory of the containers that it held is not freed. */
+/* Puts the game in a saved state. Each of its vectors and strings is made anew. */
 void frame_load(const struct Snapshot *snapshot);
 
 bool snapshots_equal(const struct Snapshot *one, const struct Snapshot *other);
