@@ -2,7 +2,10 @@
 
 import random
 
+from gamefuzz.model.variants import Bounds
 from gamefuzz.runtime.record import Ending
+from gamefuzz.targets.rulebook.direct import picks_raw_bytes
+from gamefuzz.targets.rulebook.program import game_model
 from gamefuzz.variants import VARIANTS
 
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -65,3 +68,27 @@ def test_both_drivers_play_the_same_moves_from_an_input(bench):
         # Only a game that is not written down takes the short cuts. Its sum stands for its moves.
         record = bench.fuzz(direct, 1, path)
         assert (record.ending, record.message) == (Ending.PLANTED_BUG, traced[1].record.message)
+
+
+def test_only_a_float_or_an_integer_that_may_be_wide_takes_raw_bytes(bench):
+    source = bench.write("""
+    import bounded_arg
+    import string
+    cls Pair:
+        Bool left
+        Float right
+    act play() -> Game:
+        frm n = 3
+        actions:
+            act narrow(Int x, Int y) {x >= 0, x < 9, y > x, y >= 0, y <= 65535, n > 0}
+            act either(Int x) {x == 1 or x == 100000}
+            act typed(BInt<0, 5> x, Bool y, String z)
+            act raw_unbounded(Int x)
+            act raw_wide(Int x) {x >= 0, x <= 65536}
+            act raw_by_state(Int x) {x >= 0, x < n}
+            act raw_apart(Int x) {(x >= 0 and x < 60000) or (x >= 70000 and x < 99999)}
+            act raw_field(Pair x)
+            act raw_element(Vector<Int> x)
+    """)
+    for statement in game_model(bench.builds, source).statements:
+        assert picks_raw_bytes(statement, Bounds.EXACT) == statement.name.startswith("raw_")

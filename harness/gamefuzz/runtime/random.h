@@ -28,12 +28,14 @@ static inline unsigned random_level(uint64_t *state, unsigned most) {
 
 static inline uint64_t hash_bytes(const uint8_t *data, size_t size) {
   uint64_t hash = size + 1;
-  for (size_t at = 0; at < size; at += 8) {
-    uint64_t word = 0;
-    memcpy(&word, data + at, size - at < 8 ? size - at : 8);
+  uint64_t word;
+  for (; size >= sizeof word; data += sizeof word, size -= sizeof word) {
+    memcpy(&word, data, sizeof word);
     hash = random_mix(hash ^ word) + 1;
   }
-  return hash;
+  if (!size) return hash;
+  for (word = 0; size--;) word = word << 8 | data[size];
+  return random_mix(hash ^ word) + 1;
 }
 
 #endif

@@ -17,10 +17,12 @@ enum Fate { FATE_NONE, FATE_OPEN, FATE_FAILED, FATE_UNAVAILABLE, FATE_MOVED, FAT
 
 static struct {
   size_t bits_before; /* The position at which this attempt began. */
-  enum Fate fate;     /* FATE_OPEN is a rejection unless a verdict says otherwise. */
   int64_t moves, forced_moves;
-  bool retrying, probing;
+  /* An attempt begins by setting these three, which takes one store. */
+  uint16_t fate; /* FATE_OPEN is a rejection unless a verdict says otherwise. */
+  bool retrying;
   bool is_plain; /* See attempt_is_plain. */
+  bool probing;
 } game;
 
 static struct Enumeration tries;
@@ -30,13 +32,17 @@ void attempts_start(const uint8_t *data, size_t size) {
   input_open(data, size);
 }
 
-static bool begin(bool retrying) {
-  game.retrying = retrying;
-  game.is_plain = !retrying && !gf_tracing() && !script_is_open();
-  if (retrying) input_replace();
+static bool begin(bool retrying, bool is_plain) {
   game.fate = FATE_OPEN;
+  game.retrying = retrying;
+  game.is_plain = is_plain;
   gf_record->in_driver = 1;
   return true;
+}
+
+static bool begin_retry(void) {
+  input_replace();
+  return begin(true, false);
 }
 
 /* Settles the attempt's fate before its picks are over. */
@@ -45,8 +51,17 @@ static void end_as(enum Fate fate) {
   game.is_plain = false;
 }
 
+/* A rejection that took no input would only be repeated. */
+INLINED static bool may_go_on(void) {
+  if (input_position() != game.bits_before) {
+    if (game.forced_moves) game.forced_moves = 0; /* A load is cheaper than a store. */
+    return true;
+  }
+  return game.fate == FATE_MOVED && ++game.forced_moves < MOST_FORCED_MOVES;
+}
+
 /* Counts the attempt that is over, and says whether another may follow. */
-INLINED static bool settle(void) {
+static bool settle(void) {
   gf_record->in_driver = 0;
   if (game.fate == FATE_NONE) return true;
   if (game.fate == FATE_NO_INPUT) return false;
@@ -56,20 +71,14 @@ INLINED static bool settle(void) {
     if (game.fate != FATE_MOVED) transcript_write('-', "");
     return true;
   }
-  if (GF_END_AT_ILLEGAL && game.fate != FATE_MOVED) return false;
-  if (input_position() != game.bits_before) {
-    game.forced_moves = 0;
-    return true;
-  }
-  /* A rejection that took no input would only be repeated. */
-  return game.fate == FATE_MOVED && ++game.forced_moves < MOST_FORCED_MOVES;
+  return (!GF_END_AT_ILLEGAL || game.fate == FATE_MOVED) && may_go_on();
 }
 
-static bool begin_afresh(bool rejected) {
+INLINED static bool begin_afresh(bool rejected, bool is_plain) {
   if (!input_next_attempt(rejected)) return false;
   game.bits_before = input_position();
   if (GF_EXACT) enumeration_reset(&tries);
-  return begin(false);
+  return begin(false, is_plain);
 }
 
 /* An exact variant answers a rejection by trying other moves, at no cost in input. */
@@ -79,18 +88,19 @@ static void start_repair(void) {
 
 OUTLINED static bool follow_any_attempt(void) {
   bool rejected = game.fate == FATE_OPEN || game.fate == FATE_FAILED;
-  if (script_is_open()) return settle() && script_advance() && begin(false);
+  if (script_is_open()) return settle() && script_advance() && begin(false, false);
   if (GF_EXACT && rejected) {
     start_repair();
-    if (enumeration_step(&tries)) return begin(true);
+    if (enumeration_step(&tries)) return begin_retry();
   }
   bool stuck = GF_EXACT && rejected && !tries.incomplete;
-  return settle() && !stuck && begin_afresh(rejected);
+  return settle() && !stuck && begin_afresh(rejected, !gf_tracing());
 }
 
+INLINED bool attempt_was_plain_move(void) { return game.fate == FATE_MOVED && game.is_plain; }
+
 INLINED bool gf_attempt(void) {
-  if (game.fate != FATE_MOVED || script_is_open()) return follow_any_attempt();
-  return settle() && begin_afresh(false);
+  return attempt_was_plain_move() ? may_go_on() && begin_afresh(false, true) : follow_any_attempt();
 }
 
 INLINED bool attempt_repick(uint64_t *value) {
@@ -110,11 +120,11 @@ bool attempt_probe(void) {
   if (!game.probing) {
     game.probing = true;
     enumeration_reset(&tries);
-    return begin(true);
+    return begin_retry();
   }
   gf_record->in_driver = 0;
   if (game.fate == FATE_MOVED) return false;
-  if (enumeration_step(&tries)) return begin(true);
+  if (enumeration_step(&tries)) return begin_retry();
   if (tries.incomplete) return false;
   gf_dead_end("the game is not over, yet it has no legal move");
 }
@@ -122,10 +132,10 @@ bool attempt_probe(void) {
 void attempt_list_moves(void) {
   game.probing = false;
   enumeration_reset(&tries);
-  begin(true);
+  begin_retry();
 }
 
-bool attempt_list_next(void) { return enumeration_step(&tries) && begin(true); }
+bool attempt_list_next(void) { return enumeration_step(&tries) && begin_retry(); }
 
 bool attempt_list_is_whole(void) { return !tries.incomplete; }
 
@@ -155,7 +165,9 @@ uint64_t attempt_sample(uint64_t last) {
 
 INLINED uint64_t attempt_choose(const int64_t *statements, int count) {
   if ((GF_SWARM || GF_EXPLORE) && !game.retrying) input_favour(statements, count);
-  return game.is_plain ? attempt_pick_plainly(count - 1) : attempt_pick(count - 1);
+  if (!game.is_plain) return attempt_pick(count - 1);
+  if (GF_EXACT) __builtin_assume(!tries.depth); /* The action is the first pick. */
+  return attempt_pick_plainly(count - 1);
 }
 
 bool attempt_is_open(void) { return game.fate == FATE_OPEN; }
@@ -192,18 +204,22 @@ bool gf_picked(void) {
   return game.fate == FATE_OPEN;
 }
 
-INLINED bool gf_verdict(bool legal) {
-  gf_record->in_driver = 0;
-  if (legal) game.fate = FATE_MOVED;
-  bool applied = legal && !game.probing;
-  if (gf_tracing()) transcript_write(applied ? '+' : '~', "");
-  if (!applied) return false;
+INLINED void attempt_becomes_move(void) {
+  game.fate = FATE_MOVED;
   gf_record->moves++;
   if (++game.moves > gf_record->longest_game) {
     gf_record->longest_game = game.moves;
     gf_record->longest_game_bytes = input_position() / 8;
   }
-  return true;
+}
+
+bool gf_verdict(bool legal) {
+  gf_record->in_driver = 0;
+  if (legal) game.fate = FATE_MOVED;
+  bool applied = legal && !game.probing;
+  if (gf_tracing()) transcript_write(applied ? '+' : '~', "");
+  if (applied) attempt_becomes_move();
+  return applied;
 }
 
 #if GF_UNCHECKED_ACTIONS

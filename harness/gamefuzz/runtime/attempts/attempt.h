@@ -23,8 +23,14 @@ bool attempt_repick(uint64_t *value);
 /* Whether the attempt is of the usual kind: open, picked from the input, and not written down. */
 bool attempt_is_plain(void);
 
-/* attempt_pick for such an attempt, without the code for any other. */
+/* Whether the attempt that is over was such a one, and a move. The next is then plain too. */
+bool attempt_was_plain_move(void);
+
+/* attempt_pick for a plain attempt, without the code for any other. */
 uint64_t attempt_pick_plainly(uint64_t last);
+
+/* gf_verdict for a plain attempt that is legal, once gf_picked has been asked. */
+void attempt_becomes_move(void);
 
 /* Whether the attempt may still become a move. */
 bool attempt_is_open(void);

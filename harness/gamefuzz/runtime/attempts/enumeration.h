@@ -8,32 +8,35 @@
 #define GAMEFUZZ_ENUMERATION_H_
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { MOST_PICKS = 64 };
 
+/* Every move writes these, so they are packed to take few stores. */
+
 struct Level {
   uint64_t last, value;
-  uint64_t steps; /* Values tried before this one. */
-  bool held;      /* Is sampled, so its other values are not tried in turn. */
+  uint32_t steps; /* Values tried before this one. */
+  uint32_t held;  /* Is sampled, so its other values are not tried in turn. */
 };
 
 struct Enumeration {
-  struct Level levels[MOST_PICKS];
-  int depth;       /* Picks made in this try. */
-  int fixed;       /* Levels that keep their value from the try before. */
-  int count;       /* Tries since the action last changed. */
-  int resamples;   /* Likewise. */
-  bool sampled;    /* Some path of this action was left out. */
-  bool incomplete; /* Some path of any action was. */
+  int depth;         /* Picks made in this try. */
+  int16_t fixed;     /* Levels that keep their value from the try before. */
+  int16_t resamples; /* Fresh draws since the action last changed. */
+  int count;         /* Tries since then. */
+  bool sampled;      /* Some path of this action was left out. */
+  bool incomplete;   /* Some path of any action was. */
   bool shuffles, persists;
   uint64_t random;
+  struct Level levels[MOST_PICKS];
 };
 
 /* Starts an enumeration that tries each level's values in rising order, from 0. */
 static inline void enumeration_reset(struct Enumeration *tries) {
-  tries->depth = tries->fixed = tries->count = tries->resamples = 0;
-  tries->sampled = tries->incomplete = tries->shuffles = tries->persists = false;
+  memset(tries, 0, offsetof(struct Enumeration, random));
 }
 
 /* Makes the enumeration try each level's values in a random order. The first one that leads to a

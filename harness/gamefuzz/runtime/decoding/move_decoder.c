@@ -61,6 +61,7 @@ bool input_is_made_up(void) {
 
 /* Closes the attempt that is over in the log. Doing so twice changes nothing. */
 static void end_attempt(void) {
+  if (GF_BLIND && !GF_MOVES) return;
   play.given.position = play.attempt_start = whole_bytes(play.given.position);
   if (!KEEPS_LOG) return;
   play.written = whole_bytes(play.written);
@@ -73,7 +74,7 @@ static void end_attempt(void) {
 bool input_next_attempt(bool rejected) {
   if (is_rehearsing()) return route_next_attempt(rejected);
   end_attempt();
-  move_log.cost++;
+  if (GF_MOVES) move_log.cost++;
   /* With nothing to make up, the next pick ends the game, but forced moves are still played. */
   if (!input_is_made_up() || !GF_FINISH) return true;
   play.rejections = rejected ? play.rejections + 1 : 0;
@@ -147,8 +148,9 @@ INLINED bool input_pick(uint64_t last, uint64_t *value) {
     if (!GF_FINISH) return false;
     bool is_favoured = GF_SWARM && play.favoured >= 0;
     *value = is_favoured ? (uint64_t)play.favoured : random_up_to(&play.random, last);
-    play.favoured = -1;
-    play.given.position += bits_needed(last);
+    if (GF_SWARM) play.favoured = -1;
+    /* Nothing is read from a mere seed, so there the position only has to move on. */
+    play.given.position += GF_BLIND ? 8 : bits_needed(last);
   }
   input_note_pick(last, *value);
   return true;

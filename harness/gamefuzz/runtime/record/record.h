@@ -90,8 +90,8 @@ int64_t record_clock_ns(void);
 extern uint64_t record_picks;
 
 static inline uint64_t record_pick(uint64_t value) {
-  const uint64_t kOddMixer = UINT64_C(0x9e3779b97f4a7c15);
-  record_picks = ((record_picks ^ record_picks >> 32) + value + 1) * kOddMixer;
+  enum { ODD_MIXER = 0x61c88647 }; /* It fits in one instruction. */
+  record_picks = record_picks * ODD_MIXER + value + 1;
   return value;
 }
 

@@ -15,21 +15,26 @@ from gamefuzz.targets.rulebook.checking.emitter import CHECK_FUNCTIONS, check_st
 from gamefuzz.targets.rulebook.model import GameModel, Statement
 from gamefuzz.targets.rulebook.pickers import Helpers, indented
 
-_RUNTIME = (
-    "gf_cannot_start()",
-    "gf_attempt() -> Bool",
-    "gf_probe() -> Bool",
+_MOVE_FUNCTIONS = (
     "gf_offer(Int statement)",
     "gf_choose_offered() -> Int",
     "gf_choose_only(Int statement) -> Bool",
     "gf_choose_any(Int count) -> Int",
     "gf_unavailable()",
-)
-_VERDICTS = (
-    "gf_observe(Int slot, Int first, Int count)",
+    *PICK_FUNCTIONS,
     "gf_picked() -> Bool",
     "gf_verdict(Bool legal) -> Bool",
 )
+_FUNCTIONS = (
+    "gf_cannot_start()",
+    "gf_attempt() -> Bool",
+    "gf_probe() -> Bool",
+    *_MOVE_FUNCTIONS,
+    "gf_observe(Int slot, Int first, Int count)",
+    *CHECK_FUNCTIONS,
+)
+APART_FROM_GAME = tuple(each.partition("(")[0] for each in _MOVE_FUNCTIONS)
+"""The names of the functions that neither read nor write the game's frame."""
 
 
 def emit_driver(model: GameModel, variant: Variant) -> str:
@@ -44,8 +49,7 @@ def emit_driver(model: GameModel, variant: Variant) -> str:
 def declarations(body: str) -> list[str]:
     """The `ext fun` lines for those of our C functions that this RL source uses."""
     used = set(re.findall(r"gf_\w+", body))
-    known = (*_RUNTIME, *PICK_FUNCTIONS, *_VERDICTS, *CHECK_FUNCTIONS)
-    return [f"ext fun {each}" for each in known if each.partition("(")[0] in used]
+    return [f"ext fun {each}" for each in _FUNCTIONS if each.partition("(")[0] in used]
 
 
 class Emitter:

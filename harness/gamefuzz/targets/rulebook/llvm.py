@@ -1,6 +1,7 @@
-"""Makes rlc's LLVM IR readable by an older clang, which can then add a sanitizer to it."""
+"""Prepares rlc's LLVM IR for an older clang, which can add a sanitizer and optimise further."""
 
 import re
+from collections.abc import Iterable
 
 _NEWER_SYNTAX = re.compile(
     rb"\bcaptures\([^)]*\)|\bdead_on_return\b|\bsamesign\b|, errnomem: \w+|(?<=inbounds) nuw\b"
@@ -21,3 +22,17 @@ def portable_ir(ir: bytes, attribute: str = "") -> bytes:
             )
         lines.append(line)
     return b"\n".join(lines)
+
+
+def apart_from_game(ir: bytes, functions: Iterable[str]) -> bytes:
+    """Declares that these `ext fun` reach no memory of the game's, except through arguments.
+
+    A precondition that the driver has tested then need not be evaluated again by the move.
+    """
+    names = "|".join(functions).encode()
+    effects = b" memory(argmem: readwrite, inaccessiblemem: readwrite)"
+    return re.sub(
+        rb"(?m)^declare void @rl_(?:%b)_(?:_\w+)?\(.*\)$" % names,
+        lambda found: re.sub(rb"\bptr\b", b"ptr nocapture", found[0]) + effects,
+        ir,
+    )

@@ -1,7 +1,7 @@
 """Runs rlc: once for a game's typed dump, and once a variant for the game with its driver."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,9 +16,10 @@ from gamefuzz.model.variants import Variant
 from gamefuzz.targets.program import Program
 from gamefuzz.targets.rulebook.checks import checks_of
 from gamefuzz.targets.rulebook.declarations import STANDARD_LIBRARY
-from gamefuzz.targets.rulebook.driver import emit_driver
+from gamefuzz.targets.rulebook.direct import picks_raw_bytes
+from gamefuzz.targets.rulebook.driver import APART_FROM_GAME, emit_driver
 from gamefuzz.targets.rulebook.dump import DumpError
-from gamefuzz.targets.rulebook.llvm import portable_ir
+from gamefuzz.targets.rulebook.llvm import apart_from_game, portable_ir
 from gamefuzz.targets.rulebook.model import GameModel, read_model
 from gamefuzz.targets.rulebook.notation import RuleBookNotation
 from gamefuzz.targets.rulebook.recipes import driver_objects
@@ -27,7 +28,8 @@ from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
 
 # These must follow -O2, which would otherwise turn the checks off.
 CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")
-_FEEDBACK = "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp"
+_EDGES = "-fsanitize-coverage=inline-8bit-counters,pc-table"
+_COMPARES = "-fsanitize-coverage=trace-cmp"
 _NOT_OURS = re.compile(rb"(?m)^define (?!internal |void @rl_gf_)")
 """The start of each exported function of the game's own, or of the library's."""
 _OLDEST_CLANG_FOR_IR = 19
@@ -104,7 +106,7 @@ def program(
     # line keeps its number.
     compiled = files | {main: files[main] + b"\n\n" + driver}
     try:
-        game = _object_for(cache, compiled, variant, sanitizer)
+        game = _object_for(cache, compiled, model, variant, sanitizer)
         cache.make(game)
     except RecipeError as error:
         raise _blame(cache, error, source, model, variant) from None
@@ -116,14 +118,20 @@ def program(
 
 
 def _object_for(
-    cache: BuildCache, files: Mapping[str, bytes], variant: Variant, sanitizer: Sanitizer
+    cache: BuildCache,
+    files: Mapping[str, bytes],
+    model: GameModel,
+    variant: Variant,
+    sanitizer: Sanitizer,
 ) -> Recipe:
     """A variant that an engine steers gets rlc's own code, since its exec counts depend on it."""
     instrumented = variant.is_instrumented and not variant.replays_only
     is_steered = instrumented and not variant.explorer
     if is_steered or variant.debug or not _reads_rlc_ir(cache.toolchain):
         return game_object(cache, files, sanitizer, debug=variant.debug, instrumented=instrumented)
-    return pruned_object(cache, files, sanitizer, instrumented=instrumented)
+    # A traced compare costs a call, and serves only to place a value in raw bytes.
+    traces = instrumented and any(picks_raw_bytes(it, variant.bounds) for it in model.statements)
+    return pruned_object(cache, files, sanitizer, [_EDGES] * instrumented + [_COMPARES] * traces)
 
 
 def _reads_rlc_ir(toolchain: Toolchain) -> bool:
@@ -135,8 +143,7 @@ def pruned_object(
     cache: BuildCache,
     files: Mapping[str, bytes],
     sanitizer: Sanitizer,
-    *,
-    instrumented: bool = False,
+    coverage_flags: Sequence[str] = (),
 ) -> Recipe:
     """Compiles the first of the files, but only the functions that those named `gf_...` reach.
 
@@ -146,10 +153,10 @@ def pruned_object(
     ir = cache.make(rlc_recipe(files, "game.ll", "--ir", *CHECKS))
     attributes = [f"sanitize_{sanitizer.value}"] * bool(sanitizer.flags)
     # Without this, short branches become conditional moves, which have no edge to count.
-    attributes += ["optforfuzzing"] * instrumented
+    attributes += ["optforfuzzing"] * bool(coverage_flags)
     marked = portable_ir((ir / "game.ll").read_bytes(), " ".join(attributes))
-    pruned = _NOT_OURS.sub(b"define internal ", marked)
-    flags = (*sanitizer.flags, *[_FEEDBACK] * instrumented, "-fno-pic")
+    pruned = _NOT_OURS.sub(b"define internal ", apart_from_game(marked, APART_FROM_GAME))
+    flags = (*sanitizer.flags, *coverage_flags, "-fno-pic")
     command = (CC, OPTIMISATION, *flags, "-Wno-override-module", "-c", "game.ll")
     return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": pruned})
 

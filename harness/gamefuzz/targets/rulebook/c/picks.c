@@ -11,8 +11,15 @@
 #include "rulebook.h"
 #include "solving.h"
 
-/* The values that the last pick within bounds was drawn from. */
-static struct Ranges bounded;
+/* The values that the last pick within bounds was drawn from. A direct pick need not list them. */
+static struct {
+  bool is_listed;
+  struct Holed {
+    int64_t low;
+    uint64_t before_hole; /* How many values come before one that is left out. */
+  } direct;
+  struct Ranges list;
+} drawn_from;
 
 static int64_t picked(int64_t value) {
   if (gf_tracing()) move_write(" ", value);
@@ -46,47 +53,66 @@ void rl_gf_pick_int__r_int64_t(int64_t *value) {
   *value = rl_move.script ? scripted() : picked(pick_within(&kAnyInteger));
 }
 
-/* `otherwise` is a value of the argument's type, for when the bounds allow none. */
-OUTLINED static void pick_bounded(int64_t *value, int64_t otherwise) {
-  if (rl_move.script) {
-    *value = scripted();
-    return;
-  }
-  if (!bounded.count) attempt_fail();
-  *value = picked(bounded.count ? pick_within(&bounded) : otherwise);
+/* `otherwise` is a value of the argument's type, for when the list is empty. */
+static int64_t pick_listed(int64_t otherwise) {
+  if (rl_move.script) return scripted();
+  drawn_from.is_listed = true;
+  if (!drawn_from.list.count) attempt_fail();
+  return picked(drawn_from.list.count ? pick_within(&drawn_from.list) : otherwise);
 }
 
 void rl_gf_pick_bounded__int64_t_r_int64_t(int64_t *value, int64_t *slot) {
-  ranges_allowed(*slot, (struct Range){INT64_MIN, INT64_MAX}, &bounded);
-  pick_bounded(value, INT64_MIN);
+  ranges_allowed(*slot, (struct Range){INT64_MIN, INT64_MAX}, &drawn_from.list);
+  *value = pick_listed(INT64_MIN);
 }
 
 void rl_gf_pick_bounded_in__int64_t_int64_t_int64_t_r_int64_t(int64_t *value, int64_t *slot,
                                                               int64_t *low, int64_t *high) {
-  ranges_allowed(*slot, (struct Range){*low, *high}, &bounded);
-  pick_bounded(value, *low);
+  ranges_allowed(*slot, (struct Range){*low, *high}, &drawn_from.list);
+  *value = pick_listed(*low);
 }
 
 /* A direct driver gives simple bounds with the pick itself. It draws what those above would. */
 
-INLINED static void pick_between(int64_t *value, struct Range range, int64_t otherwise) {
-  bounded.count = range.low <= range.high;
-  bounded.at[0] = range;
-  bool is_narrow = range.low <= range.high && last_of(range) < WIDE_RANGE;
-  if (!is_narrow || !attempt_is_plain()) return pick_bounded(value, otherwise);
-  *value = range.low + attempt_pick_plainly(last_of(range));
+OUTLINED static void pick_related(int64_t *value, int64_t low, int64_t high, int64_t bound,
+                                  enum Relation relation) {
+  struct Range related[2];
+  drawn_from.list.count = 1;
+  drawn_from.list.at[0] = (struct Range){low, high};
+  ranges_intersect(&drawn_from.list, related, ranges_related(relation, bound, related));
+  *value = pick_listed(low);
+}
+
+INLINED static int64_t nth_holed(struct Holed values, uint64_t index) {
+  return values.low + index + (index >= values.before_hole);
+}
+
+INLINED static int64_t pick_holed(struct Holed values, uint64_t last) {
+  drawn_from.is_listed = false;
+  drawn_from.direct = values;
+  return nth_holed(values, attempt_pick_plainly(last));
+}
+
+/* Returns false, and picks nothing, unless both the range and the attempt are of the usual kind. */
+INLINED static bool picks_plainly(int64_t *value, struct Range range) {
+  if (range.low > range.high || last_of(range) >= WIDE_RANGE || !attempt_is_plain()) return false;
+  *value = pick_holed((struct Holed){range.low, UINT64_MAX}, last_of(range));
+  return true;
 }
 
 void rl_gf_pick_between__int64_t_int64_t_r_int64_t(int64_t *value, int64_t *low, int64_t *high) {
-  pick_between(value, (struct Range){*low, *high}, *low);
+  if (picks_plainly(value, (struct Range){*low, *high})) return;
+  pick_related(value, *low, *high, *high, LESS_EQUAL);
 }
 
 #define PICK_RELATED(name, relation)                                                           \
   void rl_gf_pick_##name##__int64_t_int64_t_int64_t_r_int64_t(int64_t *value, int64_t *low,    \
                                                               int64_t *high, int64_t *bound) { \
-    struct Range related[2] = {{INT64_MAX, INT64_MIN}};                                        \
-    ranges_related(relation, *bound, related);                                                 \
-    pick_between(value, overlap((struct Range){*low, *high}, *related), *low);                 \
+    struct Range related[2];                                                                   \
+    if (ranges_related(relation, *bound, related) &&                                           \
+        picks_plainly(value, overlap((struct Range){*low, *high}, *related)))                  \
+      return;                                                                                  \
+    pick_related(value, *low, *high, *bound, relation);                                        \
   }
 PICK_RELATED(below, LESS)
 PICK_RELATED(at_most, LESS_EQUAL)
@@ -96,25 +122,20 @@ PICK_RELATED(exactly, EQUAL)
 
 void rl_gf_pick_other_than__int64_t_int64_t_int64_t_r_int64_t(int64_t *value, int64_t *low,
                                                               int64_t *high, int64_t *bound) {
-  struct Range range = {*low, *high};
-  int64_t hole = *bound;
-  if (hole < range.low || hole > range.high) return pick_between(value, range, range.low);
-  /* Where the hole lies is a matter of chance, so a branch on it would often be mispredicted. */
-  int below = hole > range.low;
-  bounded.at[0] = (struct Range){range.low, (uint64_t)hole - 1};
-  bounded.at[below] = (struct Range){(uint64_t)hole + 1, range.high};
-  bounded.count = below + (hole < range.high);
-  uint64_t last = last_of(range) - 1;
-  if (last >= WIDE_RANGE || !attempt_is_plain()) return pick_bounded(value, range.low);
-  int64_t drawn = range.low + attempt_pick_plainly(last);
-  *value = drawn + (drawn >= hole);
+  struct Holed values = {*low, last_of((struct Range){*low, *bound})};
+  uint64_t last = last_of((struct Range){*low, *high}) - 1;
+  if (!last || last >= WIDE_RANGE || values.before_hole > last + 1 || !attempt_is_plain()) {
+    return pick_related(value, *low, *high, *bound, NOT_EQUAL);
+  }
+  *value = pick_holed(values, last);
 }
 
 /* Replaces a rejected move's last value, which was picked within bounds, by one not yet tried. */
 void rl_gf_repick__int64_t_r_bool(bool *has_another, int64_t *value) {
   uint64_t index;
-  bool is_picked = *has_another = attempt_repick(&index);
-  if (is_picked) *value = ranges_nth(&bounded, index);
+  if (!(*has_another = attempt_repick(&index))) return;
+  *value = drawn_from.is_listed ? ranges_nth(&drawn_from.list, index)
+                                : nth_holed(drawn_from.direct, index);
 }
 
 /* Mostly short, and never over `most` or 255. */

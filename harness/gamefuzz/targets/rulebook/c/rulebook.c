@@ -79,7 +79,12 @@ static bool started(bool more) {
   return more;
 }
 
-void rl_gf_attempt__r_bool(bool *more) { *more = started(gf_attempt()); }
+OUTLINED static void attempt_any(bool *more) { *more = started(gf_attempt()); }
+
+void rl_gf_attempt__r_bool(bool *more) {
+  if (!attempt_was_plain_move()) return attempt_any(more);
+  *more = gf_attempt();
+}
 
 void rl_gf_probe__r_bool(bool *more) {
   enum { CHECK_DEAD_END = 0 };
@@ -112,6 +117,7 @@ void rl_gf_choose_offered__r_int64_t(int64_t *statement) {
     chosen = rl_move.offered[attempt_choose(rl_move.offered, rl_move.offers)];
   }
   if (chosen < 0) attempt_fail();
+  rl_move.offers = 0;
   choose(statement, chosen);
 }
 
@@ -124,9 +130,9 @@ OUTLINED static void offer_and_choose(bool *is_chosen, int64_t statement) {
 /* For a resume point with one statement. Only a script can ask for another. */
 void rl_gf_choose_only__int64_t_r_bool(bool *is_chosen, int64_t *statement) {
   if (!attempt_is_plain()) return offer_and_choose(is_chosen, *statement);
-  attempt_choose(statement, 1);
-  rl_move.statement = *statement;
+  rl_move.offered[0] = rl_move.statement = *statement;
   *is_chosen = true;
+  attempt_choose(rl_move.offered, 1);
 }
 
 void rl_gf_choose_any__int64_t_r_int64_t(int64_t *statement, int64_t *count) {
@@ -141,13 +147,14 @@ void rl_gf_picked__r_bool(bool *all) {
   if (*all && gf_tracing()) gf_describe(rl_move.line);
 }
 
-INLINED static void judge(bool *apply, bool is_legal) {
-  bool is_move = *apply = gf_verdict(is_legal);
-  if (is_move) gf_record->actions_played[rl_move.statement] = 1;
+OUTLINED static void judge_any(bool *apply, bool is_legal) {
+  *apply = gf_verdict(is_legal);
+  if (*apply) gf_record->actions_played[rl_move.statement] = 1;
 }
 
-OUTLINED static void judge_aloud(bool *apply, bool is_legal) { judge(apply, is_legal); }
-
 void rl_gf_verdict__bool_r_bool(bool *apply, bool *legal) {
-  gf_tracing() ? judge_aloud(apply, *legal) : judge(apply, *legal);
+  if (!*legal || !attempt_is_plain()) return judge_any(apply, *legal);
+  attempt_becomes_move();
+  gf_record->actions_played[rl_move.statement] = 1;
+  *apply = true;
 }

@@ -5,12 +5,12 @@
 #include "record.h"
 
 extern struct Move {
-  int offers;
-  int64_t statement;  /* -1 until it is chosen. */
   const char *script; /* The values left in the script's line. */
   char *line;         /* Only while tracing. */
   size_t line_size, line_room;
+  int64_t statement; /* While tracing, it is -1 until it is chosen. */
   int64_t offered[ACTION_SLOTS];
+  int offers;
 } rl_move;
 
 /* Adds a value to the move's line. */
