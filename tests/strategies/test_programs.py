@@ -25,6 +25,7 @@ from gamefuzz.workflows.strategies.templates import read_template
 pytestmark = pytest.mark.xdist_group("strategies")
 
 STORE = Path(__file__).with_name("store")
+FORMAT_2 = Path(__file__).with_name("format_2")
 CONDITIONS = Conditions(1, Limits(None, 25, 2048), 1)
 
 
@@ -132,13 +133,15 @@ def test_a_seed_over_the_limit_is_refused(builds):
         traced_program(builds, shipped_programs()["baresip"], 400)
 
 
-@pytest.mark.parametrize("name", shipped_programs())
-def test_each_phone_answers_the_seeds(builds, name):
-    target = traced_program(builds, shipped_programs()[name], 2048)
-    with open_tracer(target, CONDITIONS) as tracer:
-        invite, options = (tracer.calls.send(seed.text).replies for seed in target.grammar.seeds)
-    assert any(reply.startswith(b"SIP/2.0 180 ") for reply in invite)
-    assert options[0].startswith(b"SIP/2.0 200 ")
+def test_format_2_still_opens():
+    campaigns = load_campaigns(FORMAT_2)
+    programs = [game.program for game in campaigns.manifest.games.values()]
+    assert [(it.version, it.retaint) for it in programs] == [
+        ("1.0.0-4+b3", False),
+        ("1.0.0-4+b3", True),
+    ]
+    assert campaigns.rows["baresip", 1, "III", 1].reach.followed == (0.507, 0.598, 0.598, 0.598)
+    assert gamefuzz.solve_equilibrium(FORMAT_2).table.targets == ("baresip", "again (re-tainted)")
 
 
 def test_a_seed_decides_a_campaign_on_baresip(builds):

@@ -1,5 +1,7 @@
 """Makes the sections that a strategies report has only for programs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gamefuzz.analysis.becker import Payoff
@@ -79,22 +81,24 @@ def program_table(campaigns: Campaigns) -> Table:
     return Table("programs", "The programs.", [*columns, "Answered, %"], rows)
 
 
+def _gain(trials: Sequence[Sequence[float]], seeds: int) -> float | None:
+    """Returns the percentage by which a campaign's best score exceeds its best seed's."""
+    best_seeds = sum(max(scores[:seeds]) for scores in trials)
+    return 100 * (sum(map(max, trials)) / best_seeds - 1) if best_seeds else None
+
+
 def _reach_table(campaigns: Campaigns) -> Table:
     rows: list[list[Entry]] = []
     for target, program in measured_programs(campaigns).items():
         first = max(program.seeds, 1)
         for player in campaigns.manifest.players:
             if trials := campaigns.trials(target, player):
-                gains = [
-                    100 * float(np.mean([max(it) / best - 1 for it in scores]))
-                    if (best := np.mean([max(it[:first]) for it in scores]))
-                    else None
-                    for scores in ([it.entropy for it in trials], [it.power for it in trials])
-                ]
+                entropies, powers = [it.entropy for it in trials], [it.power for it in trials]
+                gains = [_gain(entropies, first), _gain(powers, first)]
                 shares = [_followed(trials), _answered(trials)]
                 rows.append([label_of(campaigns, target), player, *shares, *gains])
     columns = ["Program", "Strategy", "Followed, %", "Answered, %"]
-    columns += ["Entropy over the seeds', %", "Power over the seeds', %"]
+    columns += ["Entropy gained, %", "Power gained, %"]
     caption = "How far each strategy's messages got, and what its best one added to the best seed."
     return Table("reach", caption, columns, rows)
 
