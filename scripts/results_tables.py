@@ -1,4 +1,4 @@
-"""Rewrites the tables of the README and docs/results.md from the rows in results/published.
+"""Rewrites the tables of the README and the docs from the rows in results/published.
 
 A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 """
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from gamefuzz.analysis.becker import Payoff
+from gamefuzz.analysis.becker.claims import paper_table
 from gamefuzz.analysis.becker.games import strategy_payoffs
 from gamefuzz.analysis.cells import Cell, Grid, Metric
 from gamefuzz.analysis.effects import median_ratio
@@ -23,7 +24,9 @@ from gamefuzz.model.profiles import Difference
 from gamefuzz.paths import shipped
 from gamefuzz.report import overview
 from gamefuzz.report.equilibrium_text import figure, mix_text
-from gamefuzz.report.tables import text_of
+from gamefuzz.report.strategy_programs import claims_table, program_table
+from gamefuzz.report.strategy_tables import payoff_table
+from gamefuzz.report.tables import Table, text_of
 from gamefuzz.report.thesis.claims import statement
 from gamefuzz.report.thesis.figures import share_table
 from gamefuzz.report.wording import TIMES, bounded, number
@@ -38,7 +41,7 @@ Rows = Iterator[list[str]]
 """The first is the header."""
 
 PUBLISHED = shipped("results/published")
-PAGES = ("README.md", "docs/results.md")
+PAGES = ("README.md", "docs/results.md", "docs/sip.md")
 EXPERIMENTS = ("as-published", "differences", "reproduction", "no-ramp", "aflpp")
 _BY_PROFILE = {"as published": "as-published", "as described": "reproduction"}
 _TABLE = re.compile(r"(?ms)^(<!-- table: (\w+) -->\n).*?^(<!-- end -->)")
@@ -239,14 +242,43 @@ def rankings() -> Rows:
         yield [game, *(_order(grid, game, aflpp.cap) for grid in (libfuzzer, aflpp))]
 
 
-def strategies() -> Rows:
-    campaigns = load_campaigns(PUBLISHED / "strategies")
+def strategies(name: str = "strategies") -> Rows:
+    campaigns = load_campaigns(PUBLISHED / name)
     yield ["payoff", "equilibrium", "value", "best single strategy"]
     for kind in Payoff:
         if solution := solve_measured(strategy_payoffs(campaigns, kind)):
             found = solution.equilibrium
             single = f"{found.best_single}, {figure(found.best_single_value)}"
             yield [kind, mix_text(found.fuzzer), figure(found.value), single]
+
+
+def sip_equilibria() -> Rows:
+    return strategies("sip")
+
+
+def rows_of(table: Table) -> Rows:
+    yield [title[0].lower() + title[1:] for title in table.columns]
+    yield from ([text_of(entry) for entry in row] for row in table.rows)
+
+
+def sip_programs() -> Rows:
+    return rows_of(program_table(load_campaigns(PUBLISHED / "sip")))
+
+
+def sip_claims() -> Rows:
+    return rows_of(claims_table(load_campaigns(PUBLISHED / "sip")))
+
+
+def sip_payoffs() -> Rows:
+    campaigns = load_campaigns(PUBLISHED / "sip")
+    columns: dict[str, list[str]] = {}
+    for kind in (Payoff.ENTROPY, Payoff.POWER):
+        names, *rows = rows_of(payoff_table(campaigns, kind))
+        for at, name in enumerate(names[1:], start=1):
+            columns[f"{kind}: {name}"] = [row[at] for row in rows]
+        columns[f"{kind}: their Linphone"] = [f"{it:.2f}" for it in paper_table(kind).payoffs[:, 0]]
+    yield ["strategy", *columns]
+    yield from map(list, zip(campaigns.manifest.strategies, *columns.values(), strict=True))
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
@@ -264,6 +296,10 @@ TABLES: dict[str, Callable[[], Rows]] = {
         engines,
         rankings,
         strategies,
+        sip_programs,
+        sip_payoffs,
+        sip_equilibria,
+        sip_claims,
         runs,
     )
 }

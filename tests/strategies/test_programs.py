@@ -14,6 +14,7 @@ from gamefuzz.errors import InputError
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.programs import shipped_programs
 from gamefuzz.model.tracing import Conditions, Use
+from gamefuzz.paths import shipped
 from gamefuzz.storage.campaigns import JOURNAL, load_campaigns
 from gamefuzz.targets.programs.traced import traced_program
 from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign
@@ -155,3 +156,14 @@ def test_a_seed_decides_a_campaign_on_baresip(builds):
         return campaign.entropies, campaign.powers
 
     assert scores(plan) == scores(plan) != scores(replace(plan, seed=2))
+
+
+def test_the_published_run_is_the_whole_of_its_config():
+    published, experiment = (
+        load_campaigns(shipped("results/published/sip")),
+        gamefuzz.load_experiment("sip"),
+    )
+    trials = {name: game.trials for name, game in published.manifest.games.items()}
+    assert trials == {entry.program.name: entry.trials for entry in experiment.programs}
+    assert (len(published.rows), published.pending) == (3 * 3 * (6 + 4), [])
+    assert {len(row.power) for row in published.rows.values()} == {experiment.strategies.messages}

@@ -4,8 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-from gamefuzz.errors import InputError
-from gamefuzz.errors import quoted as quoted
+from gamefuzz.errors import InputError, quoted
 
 _NUMBER = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _QUANTITY = re.compile(rf"({_NUMBER})\s*([a-z]*)\s*")

@@ -29,7 +29,8 @@ _GAMES = (
 )
 _PROGRAMS = (
     "Each message goes to a fresh process of the program. A campaign starts with the seeds, which "
-    "count for its strategy. A preloaded library traces the calls, where the paper used ptrace."
+    "count for its strategy. A preloaded library traces the calls, where the paper used ptrace. "
+    "Power can grow with a message's length alone, so it depends on the limit of bytes."
 )
 
 
