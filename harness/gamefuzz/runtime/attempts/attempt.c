@@ -108,11 +108,7 @@ INLINED bool attempt_repick(uint64_t *value) {
   start_repair();
   game.retrying = true;
   *value = record_pick(enumeration_step_last(&tries));
-  input_replace();
-  for (const struct Level *level = tries.levels; level < tries.levels + tries.depth; level++) {
-    level->last == UINT64_MAX ? input_note_raw(level->value)
-                              : input_note_pick(level->last, level->value);
-  }
+  input_amend(tries.levels[tries.depth - 1].last, *value);
   return true;
 }
 

@@ -31,6 +31,9 @@ void input_replace(void);
 void input_note_pick(uint64_t last, uint64_t value);
 void input_note_raw(uint64_t value);
 
+/* The same for a move that differs only in the value of its last pick, which had a choice. */
+void input_amend(uint64_t last, uint64_t value);
+
 /* The whole input, for a driver that decodes it by itself. Only plain_input.c has this. */
 const uint8_t *input_whole(size_t *size);
 

@@ -115,6 +115,12 @@ void input_note_pick(uint64_t last, uint64_t value) {
   write_bits(bits_needed(last), value);
 }
 
+INLINED void input_amend(uint64_t last, uint64_t value) {
+  if (is_rehearsing()) return route_amend(last, value);
+  if (KEEPS_LOG && !play.log_is_full) play.written -= bits_needed(last);
+  write_bits(bits_needed(last), value);
+}
+
 void input_note_raw(uint64_t value) {
   if (is_rehearsing()) return route_note_raw(value);
   has_raw_picks = !GF_BLIND;

@@ -56,5 +56,6 @@ void input_close(void) {}
 bool input_is_made_up(void) { return false; }
 void input_replace(void) {}
 void input_note_pick(uint64_t last, uint64_t value) { (void)last, (void)value; }
+void input_amend(uint64_t last, uint64_t value) { (void)last, (void)value; }
 void input_note_raw(uint64_t value) { (void)value; }
 void input_favour(const int64_t *statements, int count) { (void)statements, (void)count; }

@@ -3,6 +3,7 @@
 #include "bias.h"
 #include "bits.h"
 #include "chance.h"
+#include "hints.h"
 #include "move_decoder.h"
 #include "record.h"
 
@@ -16,15 +17,22 @@ struct Route route;
 static struct {
   enum Source source;
   struct Bits given;
-  struct Ply model, made;
+  struct Ply model;
   uint64_t number;
-  size_t written; /* In bits of the input. */
-  size_t drawn;   /* Grows with every pick that had a choice. */
-  bool is_replayed, has_action;
-  int failed_attempts;
-  uint64_t role;
-  const int64_t *actions;       /* Those of the next pick, if it is among actions. */
-  const int64_t *first_actions; /* Those of the move's first pick, likewise. */
+  size_t written;    /* In bits of the input. */
+  size_t last_start; /* Where the last pick that had a choice was written. */
+  size_t drawn;      /* Grows with every pick that had a choice. */
+  bool is_replayed;
+  /* These are all zero when a move starts. */
+  struct Picking {
+    uint64_t role;
+    const int64_t *actions;       /* Those of the next pick, if it is among actions. */
+    const int64_t *first_actions; /* Those of the move's first pick, likewise. */
+    uint16_t action;              /* As in a Ply, like the next. */
+    uint8_t action_bits;
+    bool has_action;
+    int failed_attempts;
+  } so_far;
 } next;
 
 static void write_header_byte(int at, unsigned value) { route.input[at] = value & UINT8_MAX; }
@@ -78,7 +86,7 @@ void route_count(uint64_t number) {
   next.number = number;
 }
 
-void route_move_starts(void) {
+INLINED void route_move_starts(void) {
   int at = route.played, echo;
   next.is_replayed = at < route.length;
   if (next.is_replayed) {
@@ -86,12 +94,8 @@ void route_move_starts(void) {
   } else if (next.source == FROM_BIAS && (echo = bias_echo()) && echo <= at) {
     route_imitate(route.moves[at - echo], route.input + route.starts[at - echo]);
   }
-  next.failed_attempts = 0;
-  next.actions = next.first_actions = NULL;
-  next.role = 0;
+  next.so_far = (struct Picking){0};
   next.written = route.starts[at] * 8;
-  next.made = (struct Ply){0};
-  next.has_action = false;
   route.choices = 1;
 }
 
@@ -99,21 +103,21 @@ void route_move_ends(void) {
   next.source = FROM_BIAS;
   if (route.played++ < route.length) return;
   size_t start = route.starts[route.length], size = (next.written + 7) / 8 - start;
-  next.made.size = least_of(least_of(size, MOST_MOVE_BYTES), route.room - start);
-  route.moves[route.length++] = next.made;
-  route.starts[route.length] = start + next.made.size;
+  size = least_of(least_of(size, MOST_MOVE_BYTES), route.room - start);
+  route.moves[route.length++] = (struct Ply){next.so_far.action, next.so_far.action_bits, size};
+  route.starts[route.length] = start + size;
 }
 
 static void start_over(void) {
   next.written = route.starts[route.played] * 8;
-  next.has_action = false;
+  next.so_far.has_action = false;
 }
 
 bool route_next_attempt(bool rejected) {
   if (!rejected) return true;
   start_over();
   next.source = FROM_BIAS;
-  return !next.is_replayed && ++next.failed_attempts < MOST_FAILED_ATTEMPTS;
+  return !next.is_replayed && ++next.so_far.failed_attempts < MOST_FAILED_ATTEMPTS;
 }
 
 void route_replace(void) {
@@ -126,26 +130,35 @@ size_t route_position(void) { return next.drawn; }
 uint64_t route_seed(void) { return random_next(&chance); }
 
 /* Also clears the bits after those that it writes. */
-static void append_bits(unsigned width, uint64_t value) {
-  size_t at = next.written / 8;
-  if (next.is_replayed || at + WRITE_BYTES > route.room) return;
-  unsigned offset = next.written % 8;
-  uint64_t low = value << offset | (route.input[at] & ((1u << offset) - 1));
-  memcpy(route.input + at, &low, sizeof low);
-  route.input[at + sizeof low] = offset ? value >> (64 - offset) : 0;
-  next.written += width;
-  gf_record->input_size = (next.written + 7) / 8;
+INLINED static void append_bits(unsigned width, uint64_t value) {
+  size_t start = next.last_start = next.written;
+  if (next.is_replayed || start / 8 + WRITE_BYTES > route.room) return;
+  next.written = start + width;
+  uint8_t *first = route.input + start / 8;
+  unsigned offset = start % 8;
+  /* Most picks are a move's first, and so start on a byte. */
+  uint64_t low = offset ? value << offset | (*first & ((1u << offset) - 1)) : value;
+  memcpy(first, &low, sizeof low);
+  if (offset + width > 64) first[sizeof low] = value >> (64 - offset);
+  gf_record->input_size = (start + width + 7) / 8;
 }
 
-void route_note_pick(uint64_t last, uint64_t value) {
+INLINED void route_note_pick(uint64_t last, uint64_t value) {
   unsigned width = bits_needed(last);
-  if (!next.has_action && next.first_actions) {
-    next.made.action = next.first_actions[value];
-    next.made.action_bits = width;
+  if (!next.so_far.has_action) {
+    if (next.so_far.first_actions) next.so_far.action = next.so_far.first_actions[value];
+    next.so_far.action_bits = next.so_far.first_actions ? width : 0;
+    next.so_far.has_action = true;
   }
-  next.has_action = true;
+  if (!last) return;
   next.drawn += width;
-  if (width) append_bits(width, value);
+  append_bits(width, value);
+}
+
+INLINED void route_amend(uint64_t last, uint64_t value) {
+  route.retries++;
+  next.written = next.last_start;
+  append_bits(bits_needed(last), value);
 }
 
 void route_note_raw(uint64_t value) {
@@ -154,24 +167,24 @@ void route_note_raw(uint64_t value) {
   append_bits(64, value);
 }
 
-void route_set_player(int64_t player) { next.role = random_mix(player); }
+void route_set_player(int64_t player) { next.so_far.role = random_mix(player); }
 
 void route_favour(const int64_t *actions) {
-  next.actions = actions;
-  if (!next.has_action) next.first_actions = actions;
+  next.so_far.actions = actions;
+  if (!next.so_far.has_action) next.so_far.first_actions = actions;
 }
 
 /* An action's position changes from state to state, so it is looked up by its id. */
-static bool find_model_action(uint64_t last, uint64_t *value) {
+INLINED static bool find_model_action(uint64_t last, uint64_t *value) {
   next.given.position = next.model.action_bits;
   for (*value = 0; *value <= last; ++*value) {
-    if ((uint16_t)next.actions[*value] == next.model.action) return true;
+    if ((uint16_t)next.so_far.actions[*value] == next.model.action) return true;
   }
   next.source = FROM_BIAS;
   return false;
 }
 
-static bool pick_as_dictated(uint64_t last, uint64_t *value) {
+INLINED static bool pick_as_dictated(uint64_t last, uint64_t *value) {
   if (next.source == FROM_NUMBER) {
     if (last >= UINT32_MAX) return false;
     *value = (uint32_t)next.number % (uint32_t)(last + 1);
@@ -179,21 +192,22 @@ static bool pick_as_dictated(uint64_t last, uint64_t *value) {
     route.choices = least_of(route.choices * (last + 1), INT32_MAX);
     return true;
   }
-  if (next.source == FROM_MODEL && next.actions && !next.has_action) {
+  if (next.source == FROM_MODEL && next.so_far.actions && !next.so_far.has_action) {
     return find_model_action(last, value);
   }
   return bits_pick(&next.given, last, value);
 }
 
-bool route_pick(uint64_t last, uint64_t *picked) {
+INLINED bool route_pick(uint64_t last, uint64_t *picked) {
   uint64_t value = 0;
   if ((next.source == FROM_BIAS || !pick_as_dictated(last, &value)) && last) {
-    value = bias_pick(last, next.actions, next.role, route.played);
+    value = bias_pick(last, next.so_far.actions, next.so_far.role, route.played);
   }
   if (!last) value = 0;
   /* An argument's role is its action and its position. */
-  next.role = next.actions ? (uint64_t)(next.actions[value] + 1) << 8 : next.role + 1;
-  next.actions = NULL;
+  next.so_far.role =
+      next.so_far.actions ? (uint64_t)(next.so_far.actions[value] + 1) << 8 : next.so_far.role + 1;
+  next.so_far.actions = NULL;
   route_note_pick(last, *picked = value);
   return true;
 }

@@ -65,6 +65,7 @@ bool route_raw(uint64_t *value);
 void route_favour(const int64_t *actions);
 void route_replace(void);
 void route_note_pick(uint64_t last, uint64_t value);
+void route_amend(uint64_t last, uint64_t value);
 void route_note_raw(uint64_t value);
 size_t route_position(void);
 uint64_t route_seed(void);
