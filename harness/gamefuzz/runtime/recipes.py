@@ -12,7 +12,7 @@ _FOLDER = Path(__file__).parent
 _COMPILE = (CC, "-std=c17", "-D_GNU_SOURCE", OPTIMISATION, *WARNINGS)
 _COMMON = (
     *("attempt.c", "entry.c", "record.c", "enumeration.c", "transcript.c"),
-    *("checks.c", "known_failures.c", "stack.c", "triage.c", "kept.c"),
+    *("checks.c", "known_failures.c", "stack.c", "triage.c", "kept.c", "crashes.c"),
 )
 _DIFFERENCES = (
     Difference.END_AT_ILLEGAL,

@@ -12,9 +12,9 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
+#include "crashes.h"
 #include "driver.h"
 #include "gamefuzz.h"
 #include "known_failures.h"
@@ -25,9 +25,6 @@
 #include "triage.h"
 
 enum { NS_PER_SECOND = 1000000000, CRASH_STATUS = 77, SETUP_STATUS = 78 };
-
-__attribute__((weak)) void __asan_set_error_report_callback(void (*callback)(const char *));
-__attribute__((weak)) void __sanitizer_set_report_fd(void *file);
 
 static struct Record unshared;
 struct Record *gf_record = &unshared;
@@ -189,39 +186,6 @@ static void on_cap(int number, siginfo_t *info, void *context) {
   set_cap_timer(deadline);
 }
 
-static const struct {
-  int number;
-  const char *name;
-} kFatalSignals[] = {
-    {SIGSEGV, "SIGSEGV (segmentation fault)"},
-    {SIGBUS, "SIGBUS (bus error)"},
-    {SIGFPE, "SIGFPE (arithmetic error)"},
-    {SIGILL, "SIGILL (illegal instruction)"},
-    {SIGTRAP, "SIGTRAP (trap)"},
-    {SIGABRT, "SIGABRT (abort)"},
-};
-enum { FATAL_SIGNALS = sizeof kFatalSignals / sizeof *kFatalSignals };
-
-static void on_fatal_signal(int number, siginfo_t *info, void *context) {
-  if (info->si_code <= 0 && info->si_pid != getpid()) {
-    /* Sent by another process, so not the game's doing: die of it with no ending. */
-    signal(number, SIG_DFL);
-    raise(number);
-    return;
-  }
-  int index = 0;
-  while (kFatalSignals[index].number != number) index++;
-  char message[80];
-  unsigned long long pc = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-  snprintf(message, sizeof message, "%s at pc 0x%llx", kFatalSignals[index].name, pc);
-  record_end(ENDING_SIGNAL, number == SIGABRT ? kFatalSignals[index].name : message);
-}
-
-static void on_sanitizer_report(const char *report) {
-  const char *start = strstr(report, "AddressSanitizer");
-  record_end(ENDING_SANITIZER, start ? start : report);
-}
-
 static void on_exit_call(void) {
   if (gf_record->in_input) record_end(ENDING_EXIT, "the game called exit");
 }
@@ -229,21 +193,6 @@ static void on_exit_call(void) {
 static void setup_failed(const char *what) {
   perror(what);
   _exit(SETUP_STATUS);
-}
-
-static void catch_crashes(void) {
-  static char stack[1 << 16]; /* So that a stack overflow is recorded too. */
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  struct sigaction action = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-  for (int index = 0; index < FATAL_SIGNALS; index++) {
-    sigaction(kFatalSignals[index].number, &action, NULL);
-  }
-  if (__asan_set_error_report_callback) __asan_set_error_report_callback(on_sanitizer_report);
-  /* The output of a replay is to be the game's alone. The record has the report. */
-  if (__sanitizer_set_report_fd && gf_tracing()) {
-    __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
-  }
-  atexit(on_exit_call);
 }
 
 /* libFuzzer's own time limit has a resolution of one second, and it keeps SIGALRM for itself. */
@@ -263,7 +212,8 @@ static void arm(void) {
   armed = true;
   if (gf_record == &unshared) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  catch_crashes();
+  crashes_catch(record_end, gf_tracing());
+  atexit(on_exit_call);
   gf_record->pid = getpid();
   if (!gf_record->started_ns) gf_record->started_ns = now_ns();
   if (cap_ns) start_cap_timer();
