@@ -3,12 +3,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
-#include <string_view>
-#include <utility>
 
 #include "checking.h"
 #include "driver.h"
+#include "open_spiel/abseil-cpp/absl/container/flat_hash_map.h"
 #include "open_spiel/abseil-cpp/absl/strings/ascii.h"
 
 extern "C" [[gnu::weak]] void __asan_init();
@@ -27,11 +27,9 @@ constexpr float kPartsPerOne = 1024;
 constexpr float kLargestValue = 1e6;
 // No page is mapped this near to a tensor, so a stray write crashes before it does any harm.
 constexpr size_t kGuardBytes = size_t{1} << 26;
-constexpr size_t kSlotsPerLine = 48;
-// Folds several values into one slot.
-constexpr uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
-
-void Fold(int64_t& slot, uint64_t value) { slot = slot * kOddMultiplier + value; }
+constexpr size_t kLeastPlane = 4;
+// Every slot that has been given out adds to the cost of each reading.
+constexpr size_t kMostTextSlots = 4096;
 
 // This has no branch, so that a loop over a tensor is vectorised. A NaN reads as the least value.
 int32_t SlotValue(float value) {
@@ -51,27 +49,30 @@ absl::Span<float> GuardedTensor(size_t size) {
 }
 
 // The first player's tensor. If it has planes, each plane's sum comes first: on a board, that is
-// the number of pieces of one kind.
+// the number of pieces of one kind. A plane that holds one value throughout is only summed.
 class TensorReader {
  public:
   explicit TensorReader(const Game& game) : tensor_(GuardedTensor(game.ObservationTensorSize())) {
     const std::vector<int> shape = game.ObservationTensorShape();
-    const bool has_planes =
-        shape.size() > 1 && game.ObservationTensorLayout() == open_spiel::TensorLayout::kCHW;
-    planes_ = has_planes && !tensor_.empty() ? shape[0] : 0;
+    const bool has_planes = shape.size() > 1 && tensor_.size() >= kLeastPlane * shape[0] &&
+                            game.ObservationTensorLayout() == open_spiel::TensorLayout::kCHW;
+    planes_ = has_planes ? shape[0] : 0;
   }
 
+  // The end of a tensor that is larger than the slots is left out.
   size_t Read(const State& state, Slots slots) {
     std::ranges::fill(tensor_, 0.0f);
     state.ObservationTensor(0, tensor_);
     const size_t sums = planes_ < slots.size() / 2 ? planes_ : 0;
     const Slots cells = slots.subspan(sums, std::min(tensor_.size(), slots.size() - sums));
     std::transform(tensor_.begin(), tensor_.begin() + cells.size(), cells.begin(), SlotValue);
-    for (const float value : tensor_.subspan(cells.size())) Fold(cells.back(), SlotValue(value));
     for (size_t plane = 0; plane < sums; ++plane) {
       const size_t size = tensor_.size() / planes_, from = std::min(plane * size, cells.size());
       const Slots own = cells.subspan(from, std::min(size, cells.size() - from));
-      slots[plane] = std::accumulate(own.begin(), own.end(), uint64_t{0});
+      slots[plane] = std::accumulate(own.begin(), own.end(), int64_t{0});
+      if (slots[plane] && std::equal(own.begin() + 1, own.end(), own.begin())) {
+        std::ranges::fill(own, 0);
+      }
     }
     return sums + cells.size();
   }
@@ -81,37 +82,62 @@ class TensorReader {
   size_t planes_;
 };
 
-size_t ReadTensor(const State& state, Slots slots) {
-  static TensorReader* reader;
-  if (!reader) reader = new TensorReader(*state.GetGame());
-  return reader->Read(state, slots);
-}
+// A text has a slot for the nth number of each line, a flag for each character at each place, and
+// a count of each character. Places are counted by line, with a number as one column, so that a
+// number or a line that grows shifts little. Slots are given out as they are first needed.
+class TextReader {
+ public:
+  explicit TextReader(const Game&) {}
 
-// Takes a number or else one character off the text.
-uint64_t TakeValue(std::string_view& text) {
-  const size_t digits = std::ranges::find_if_not(text, absl::ascii_isdigit) - text.begin();
-  uint64_t value = digits ? 0 : static_cast<unsigned char>(text[0]);
-  for (const char digit : text.substr(0, digits)) value = value * 10 + (digit - '0');
-  text.remove_prefix(std::max<size_t>(digits, 1));
-  return value;
-}
+  size_t Read(const State& state, Slots slots) {
+    const std::string text = state.ToString();
+    std::fill_n(slots.begin(), slot_of_.size(), 0);
+    uint64_t line = 0, column = 0, numbers = 0;
+    std::array<int, kCharacters> counts = {};
+    for (size_t at = 0; at < text.size(); ++column) {
+      const unsigned char first = text[at++];
+      if (absl::ascii_isdigit(first)) {
+        uint64_t value = first - '0';
+        while (absl::ascii_isdigit(text[at])) value = value * 10 + (text[at++] - '0');
+        Set(slots, Place(line, numbers++, '0'), value);
+      } else if (first == '\n') {
+        ++line, column = numbers = 0;
+      } else if (first != ' ') {
+        Set(slots, Place(line, column, first), 1);
+        ++counts[first];
+      }
+    }
+    for (int character = 0; character < kCharacters; ++character) {
+      if (counts[character]) Set(slots, Place(kWholeText, 0, character), counts[character]);
+    }
+    return slot_of_.size();
+  }
 
-// Each line has a run of slots, so that a line which grows does not shift the lines after it.
-size_t ReadText(const State& state, Slots slots) {
-  const std::string whole = state.ToString();
-  const size_t lines =
-      std::min<size_t>(std::ranges::count(whole, '\n') + 1, slots.size() / kSlotsPerLine);
-  std::fill_n(slots.begin(), lines * kSlotsPerLine, 0);
-  size_t line = 0, column = 0;
-  for (std::string_view text = whole; !text.empty();) {
-    if (text[0] == '\n' && line + 1 < lines) {
-      text.remove_prefix(1);
-      ++line, column = 0;
-    } else {
-      Fold(slots[line * kSlotsPerLine + std::min(column++, kSlotsPerLine - 1)], TakeValue(text));
+ private:
+  static uint64_t Place(uint64_t line, uint16_t column, uint8_t character) {
+    return line << 24 | column << 8 | character;
+  }
+
+  static constexpr uint32_t kWholeText = UINT32_MAX;
+  static constexpr int kCharacters = 256;
+
+  void Set(Slots slots, uint64_t place, int64_t value) {
+    if (const auto known = slot_of_.find(place); known != slot_of_.end()) {
+      slots[known->second] = value;
+    } else if (const size_t next = slot_of_.size(); next < kMostTextSlots) {
+      slots[slot_of_[place] = next] = value;
     }
   }
-  return lines * kSlotsPerLine;
+
+  absl::flat_hash_map<uint64_t, size_t> slot_of_;
+};
+
+template <typename Reader>
+size_t ReadWith(const State& state, Slots slots) {
+  // Not initialised in place: a failure would leave the guard of a static locked.
+  static Reader* reader;
+  if (!reader) reader = new Reader(*state.GetGame());
+  return reader->Read(state, slots);
 }
 
 struct View {
@@ -123,9 +149,9 @@ struct View {
 };
 
 View views[] = {
-    {ReadTensor, [](const Game& game) { return game.GetType().provides_observation_tensor; },
-     kObservation},
-    {ReadText, [](const Game&) { return true; }, kStateString},
+    {ReadWith<TensorReader>,
+     [](const Game& game) { return game.GetType().provides_observation_tensor; }, kObservation},
+    {ReadWith<TextReader>, [](const Game&) { return true; }, kStateString},
 };
 
 // A sanitizer's report ends the process, so the search cannot first try to repeat it. It is a true
