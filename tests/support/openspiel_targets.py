@@ -29,7 +29,7 @@ def quirky(quirk):
     return OpenSpielSource(QUIRKY, f"quirky(quirk={quirk})")
 
 
-def _settings(checks=(), spec=None, depth=1, **others):
+def settings(checks=(), spec=None, depth=1, **others):
     """`checks` are names, and `spec` gives the game other parameters than it was built with."""
     return {
         "checks": tuple(number for number, check in enumerate(CHECKS) if check.name in checks),
@@ -44,19 +44,19 @@ def names_run(record):
 
 
 def trace(target, data, **options):
-    return trace_input(target.binary, target.notation, data, **_settings(**options))
+    return trace_input(target.binary, target.notation, data, **settings(**options))
 
 
 def play(target, moves, **options):
-    return play_moves(target.binary, target.notation, moves, **_settings(**options))
+    return play_moves(target.binary, target.notation, moves, **settings(**options))
 
 
 def fuzz(target, *, execs=2000, checks=RELEASED_CHECKS, **options):
     """The record after an ending, or else after at least `execs` inputs."""
     latest = []
-    limits, settings = Limits(300, 300, 4096), _settings(checks, **options)
+    limits, asked = Limits(300, 300, 4096), settings(checks, **options)
     return supervise(
-        Job(target.binary, "libfuzzer", Search(1), limits=limits, **settings),
+        Job(target.binary, "libfuzzer", Search(1), limits=limits, **asked),
         cancelled=lambda: bool(latest) and latest[-1].execs >= execs,
         on_tick=lambda record, _log: latest.append(record),
     ).record
