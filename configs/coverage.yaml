@@ -1,13 +1,20 @@
 # yaml-language-server: $schema=schema.json
 # Coverage over time on 20 of OpenSpiel's own games. docs/coverage-over-time.md gives the method.
+# benchmarks/openspiel_explore.py holds its results to os-explore's goal.
 cap: 10s
-trials: 5
-seed: 1
+trials: 10
+seed: 1703
 coverage: true
 # No game has a planted bug, and a failure of its own must not end a curve.
 bugs: any
 until: cap
-variants: [os-random, os-turbo, os-whitebox]
+variants:
+  - os-explore
+  - os-random
+  # Every trial runs to the cap, and the goal does not name these three.
+  - {use: os-turbo, trials: 3}
+  - {use: os-whitebox, trials: 3}
+  - {use: os-blackbox, trials: 3}
 games:
   "2048": {openspiel: "2048"}
   amazons: {openspiel: amazons}

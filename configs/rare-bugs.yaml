@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=schema.json
-# The real bugs that need a rare position, under random play. Where at most one trial of the three
-# finds a bug, its median is above the cap. docs/real-bugs.md says what each one needs.
-cap: 11s
-trials: 3
-seed: 1
+# The real bugs that need a rare position, which were chosen by random play alone. This is the part
+# of real-bugs.yaml that tells the strongest variants apart, and its trials have the same seeds.
+cap: 30s
+trials: 10
+give_up_trials: 6
+seed: 1702
 hang_limit: 2s
-variants: [os-random]
+variants: [os-explore, os-turbo, os-random]
 games:
   battleship_no_room: {bug: battleship_no_room}
   breakthrough_undo_count: {bug: breakthrough_undo_count}

@@ -1,11 +1,19 @@
 # yaml-language-server: $schema=schema.json
-# Every real bug in games/bugs/, under each OpenSpiel variant. docs/real-bugs.md describes them.
-# Most of the time goes to trials that reach the cap: about two hours on 2 cores, by estimate.
+# Every real bug in games/bugs/, under each OpenSpiel variant. docs/real-bugs.md describes them, and
+# says what the run costs. benchmarks/openspiel_explore.py holds its results to os-explore's goals.
 cap: 30s
-trials: 6
-seed: 1
+trials: 10
+# Six misses put the median of ten trials above the cap, whatever the other four would show.
+give_up_trials: 6
+seed: 1702
 hang_limit: 2s
-variants: [os-random, os-turbo, os-whitebox, os-blackbox]
+variants:
+  - os-explore
+  - os-turbo
+  - os-random
+  # These two reach the cap so often that ten trials each would take most of the run.
+  - {use: os-whitebox, trials: 3}
+  - {use: os-blackbox, trials: 3}
 games:
   2048_edge_match: {bug: 2048_edge_match}
   backgammon_short_move: {bug: backgammon_short_move}
