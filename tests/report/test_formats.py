@@ -10,7 +10,7 @@ from gamefuzz.report.figures import figure_style, new_figure, picture
 from gamefuzz.report.page import Card, Page, Section, write_page
 from gamefuzz.report.styles import series_styles
 from gamefuzz.report.tables import Link, Table, as_csv, text_of
-from gamefuzz.report.wording import file_stem, number
+from gamefuzz.report.wording import duration, file_stem, number
 from gamefuzz.variants import VARIANTS
 
 
@@ -27,6 +27,12 @@ from gamefuzz.variants import VARIANTS
 )
 def test_numbers_have_three_digits(value, text):
     assert number(value) == text
+
+
+def test_a_time_under_a_second_is_in_milliseconds():
+    times = (0, 0.000858, 0.0665, 0.9996, 104)
+    assert list(map(duration, times)) == ["0 s", "0.858 ms", "66.5 ms", "1 s", "104 s"]
+    assert duration(0.5, Bound.AT_LEAST) == "≥ 500 ms"
 
 
 def test_a_bound_and_an_unmeasured_value_never_look_exact():

@@ -6,7 +6,8 @@ from gamefuzz.analysis.cells import Cell, Grid, Metric
 from gamefuzz.analysis.estimates import deepest_found
 from gamefuzz.analysis.survival import point_median
 from gamefuzz.report.layout import a_bug, is_large
-from gamefuzz.report.tables import Entry, Table, text_of
+from gamefuzz.report.tables import Entry, Table
+from gamefuzz.report.wording import duration
 
 
 def _tally(cell: Cell, cap: float) -> str:
@@ -14,7 +15,8 @@ def _tally(cell: Cell, cap: float) -> str:
 
 
 def _time(cell: Cell, cap: float) -> str:
-    return f" in {text_of(point_median(cell.samples[Metric.SECONDS].censored_at(cap)))} s"
+    median = point_median(cell.samples[Metric.SECONDS].censored_at(cap))
+    return f" in {duration(median.value, median.bound)}"
 
 
 def reach(cells: Mapping[int, Cell], cap: float) -> str:

@@ -28,6 +28,13 @@ def bounded(value: float, bound: Bound, *, whole: bool = False) -> str:
     return _SIGNS[bound] + number(value, whole=whole)
 
 
+def duration(seconds: float, bound: Bound = Bound.EXACT) -> str:
+    """Writes a time with its unit: in milliseconds if it is under a second."""
+    if 0 < float(f"{seconds:.3g}") < 1:
+        return f"{bounded(seconds * 1000, bound)} ms"
+    return f"{bounded(seconds, bound)} s"
+
+
 def interval(estimate: Estimate, *, whole: bool = False) -> str:
     """Writes an estimate's interval, if it has one. An end hidden by censoring is infinite or 0."""
     if math.isnan(estimate.low):
