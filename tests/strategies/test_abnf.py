@@ -144,6 +144,25 @@ def test_a_mutated_length_stays_wrong(letter):
     assert tree.text == b"Hi; Bob\r\nSize: -1\r\n\r\nx"
 
 
+@pytest.mark.parametrize(
+    ("rules", "typed", "sent"),
+    [
+        ('m = all ":" *ALPHA', b"1:abcdefgh", b"11:abcdefgh"),
+        ('m = outer ":" body', b"1:1:abcdefghijkl", b"15:12:abcdefghijkl"),
+        ('m = body ":" outer', b"100:a:100", b"1:a:3"),
+    ],
+)
+def test_a_length_counts_the_digits_of_the_lengths_within_it(tmp_path, rules, typed, sent):
+    rules += """
+        all = 1*DIGIT ; @length-of m
+        outer = 1*DIGIT ; @length-of body
+        inner = 1*DIGIT ; @length-of word
+        body = inner ":" word
+        word = *ALPHA"""
+    (tmp_path / "seed").write_bytes(typed)
+    assert load(tmp_path, rules, "m").read_seed(tmp_path / "seed").text == sent
+
+
 def test_a_rule_that_multiplies_itself_still_ends(tmp_path):
     tree = load(tmp_path, 'tree = "(" 5tree ")" / "x"', "tree")
     grammar, random = AbnfGrammar(tree.rules, (), 65_507), Random(1)
@@ -176,6 +195,17 @@ def test_a_core_rule_may_be_defined_again_for_one_file(tmp_path):
     with pytest.raises(InputError, match="from '2' on"):
         own.parse(b"12\n")
     assert load(tmp_path, "line = 1*DIGIT CRLF", "line").parse(b"12\r\n").text == b"12\r\n"
+
+
+def test_core_rules_follow_a_files_changes_to_those_that_they_are_made_of(tmp_path):
+    rules = 'm = HEXDIG WSP ALPHA\nDIGIT = "z"\nSP = "__"\nwsp =/ ","\nalpha =/ "-"'
+    own = load(tmp_path, rules, "m")
+    grammar, random = AbnfGrammar(own.rules, (), 100), Random(1)
+    texts = {grammar.first_messages(random)[0].text for _ in range(100)}
+    assert all(re.fullmatch(rb"[zA-F](__|\t|,)[A-Za-z-]", own.parse(it).text) for it in texts)
+    assert set(b"zA_\t,-") <= set(b"".join(texts))
+    with pytest.raises(InputError, match="from '-' on"):
+        load(tmp_path, "m = ALPHA", "m").parse(b"-")
 
 
 @pytest.mark.parametrize(
@@ -219,6 +249,19 @@ def test_a_wrong_grammar_is_refused_by_line(tmp_path, text, error):
 def test_a_seed_is_read_as_people_save_it(letter, tmp_path, typed, sent):
     (tmp_path / "seed").write_bytes(typed)
     assert letter.read_seed(tmp_path / "seed").text == sent
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_a_seed_keeps_its_bytes_when_its_line_ends_change(tmp_path, encoding):
+    (tmp_path / "seed").write_text("café\n", encoding)
+    grammar = load(tmp_path, "m = 1*%x20-FF CRLF", "m")
+    assert grammar.read_seed(tmp_path / "seed").text == "café\r\n".encode(encoding)
+
+
+def test_a_seed_that_nests_too_deeply_is_not_said_to_break_the_grammar(tmp_path):
+    (tmp_path / "seed").write_bytes(b"1," * 2000 + b"1")
+    with pytest.raises(InputError, match=r"seed:1: nests the rules of g.abnf too deeply"):
+        load(tmp_path, 'm = DIGIT ["," m]', "m").read_seed(tmp_path / "seed")
 
 
 def test_a_wrong_seed_is_refused_by_line(letter, tmp_path):

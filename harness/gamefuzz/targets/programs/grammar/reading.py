@@ -1,6 +1,7 @@
 """Reads an ABNF file (RFC 5234 and RFC 7405) with the `abnf` package, and parses messages by it."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
@@ -32,6 +33,13 @@ _OWN = "--own"
 """Ends the inner name of a core rule that a file defines anew, which the package would refuse."""
 _CORE = ("ALPHA", "CRLF", "DIGIT", "DQUOTE", "HEXDIG", "OCTET", "VCHAR")
 """The core rules that a misspelt name may be meant for."""
+_COMPOUND_CORE = {
+    "CRLF": "CR LF",
+    "HEXDIG": 'DIGIT / "A" / "B" / "C" / "D" / "E" / "F"',
+    "WSP": "SP / HTAB",
+    "LWSP": "*(WSP / CRLF WSP)",
+}
+"""The core rules that are made of others, and so change with a file's own version of those."""
 _MOST_MB = 1
 _MOST_STEPS = 100_000
 
@@ -54,10 +62,11 @@ class _Watched(str):
 
 def _as_typed(content: bytes) -> Iterator[bytes]:
     """Yields the messages that a text file may stand for, the nearest first."""
-    text = re.sub(b"\r\n?", b"\n", decode_text(content).encode())
-    for lines in (text, re.sub(rb"(?m)[ \t]+$", b"", text)):
-        for end, count in product((b"\r\n", b"\n"), (1, 2, 0)):
-            yield lines.rstrip(b"\n").replace(b"\n", end) + end * count
+    for encoded in (content.removeprefix(BOM_UTF8), decode_text(content).encode()):
+        text = re.sub(b"\r\n?", b"\n", encoded)
+        for lines in (text, re.sub(rb"(?m)[ \t]+$", b"", text)):
+            for end, count in product((b"\r\n", b"\n"), (1, 2, 0)):
+                yield lines.rstrip(b"\n").replace(b"\n", end) + end * count
 
 
 class AbnfFile:
@@ -85,9 +94,14 @@ class AbnfFile:
         source = _Watched(message.decode("latin-1"))
         try:
             root = self._rule(self.rules.start).parse_all(source)
-        except abnf.ParseError:
+        except abnf.ParseError as error:
             lines, rest = source.stop()
             cause = f"does not follow {self.rules.start} of {self._path.name}, from {rest} on"
+            if isinstance(error.__cause__, RecursionError):
+                cause = (
+                    f"nests the rules of {self._path.name} too deeply to be parsed; shorten it, or "
+                    "write a rule that repeats itself with `*`"
+                )
             raise InputError(f"{lines + 1}: {cause}") from None
         return Tree(self.rules.start, joined(self._parts(root)))
 
@@ -134,12 +148,21 @@ class AbnfFile:
             raise self._error(text.count("\n", 0, stray.start()) + 1, cause)
         if not heads:
             raise InputError(f"{self._path} has no rule; write one as `name = ...`")
-        for name in (head[1] for head in heads if abnf.Rule.get(head[1])):
-            self._rule(name + _OWN)
+        if core := [head for head in heads if abnf.Rule.get(head[1])]:
+            self._copy_core({head[1].upper(): bool(head[2]) for head in core[::-1]})
         ends = [*(head.start() for head in heads[1:]), len(text)]
         for head, end in zip(heads, ends, strict=True):
             first = text.count("\n", 0, head.start()) + 1
             self._define(head[1], bool(head[2]), text[head.end(1) : end].rstrip(), first)
+
+    def _copy_core(self, adds: dict[str, bool]) -> None:
+        """`adds` says, for each core rule that the file defines, whether it starts with `=/`."""
+        copies = {name: self._rule(name + _OWN) for name in (*adds, *_COMPOUND_CORE)}
+        for name in (name for name in copies if adds.get(name, True)):
+            if name in _COMPOUND_CORE:
+                self._rule.create(f"{name}{_OWN} = {_COMPOUND_CORE[name]}")
+            else:
+                copies[name].definition = abnf.Rule(name).definition
 
     def _define(self, name: str, adds: bool, rest: str, first: int) -> None:
         numbers = self._defined.setdefault(name.casefold(), (name, []))[1]

@@ -77,11 +77,19 @@ def as_parts(rules: Rules, rule: str, parts: Iterable[Tree | bytes]) -> tuple[Tr
 
 
 def with_lengths(rules: Rules, tree: Tree) -> Tree:
-    """Makes each length that no edit has touched count the first node of the rule it measures."""
-    nodes = list(tree.nodes()) if rules.lengths else []
-    for place, node, _ in nodes[::-1]:  # Children first, since a parent's splice would drop them.
-        if node.rule in rules.lengths and not node.is_edited:
-            measured = (it for _, it, _ in nodes if it.rule == rules.lengths[node.rule])
-            length = next((len(it.text) for it in measured), 0)
-            tree = tree.spliced(place, [b"%d" % length], is_edit=False)
+    """Makes each length that no edit has touched count the first node of the rule it measures.
+
+    That node may hold the digits of a length, so all lengths grow from 0 until none changes.
+    """
+    sizes: dict[str, int] = {}
+    while rules.lengths:
+        # Children first, since a parent's splice would drop them.
+        for place, node, _ in list(tree.nodes())[::-1]:
+            if node.rule in rules.lengths and not node.is_edited:
+                digits = b"%d" % sizes.get(rules.lengths[node.rule], 0)
+                tree = tree.spliced(place, [digits], is_edit=False)
+        measured = [node for _, node, _ in tree.nodes() if node.rule in rules.lengths.values()]
+        earlier, sizes = sizes, {node.rule: len(node.text) for node in measured[::-1]}
+        if sizes == earlier:
+            break
     return tree
