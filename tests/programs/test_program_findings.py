@@ -16,6 +16,7 @@ from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.programs import ProgramFinding
 from gamefuzz.storage.program_findings import load_program_finding, save_program_finding
+from gamefuzz.targets.programs.preparing import prepare
 from support.programs import send, server_program
 
 IN_SERVER = r" at server\+0x[0-9a-f]+"
@@ -63,6 +64,27 @@ def test_a_finding_moves_with_its_program_and_sees_a_fix(builds, tmp_path):
     replayed = gamefuzz.replay(tmp_path / "new" / "findings" / "crash.json")
     assert replayed.exit_code == 0
     assert str(replayed).endswith("Fixed: this message no longer leads to a crash in server.")
+
+
+def test_a_program_behind_env_is_found_hashed_and_moved_like_any_other(builds, tmp_path):
+    old = tmp_path / "old"
+    old.mkdir()
+    server = Path(shutil.copy(server_program(builds).command[0], old))
+    (old / "c.yaml").write_text(
+        "programs: {own: {command: env SECRET=/a ./server, port: 5060, grammar: sip}}"
+    )
+    program = gamefuzz.load_experiment(old / "c.yaml").programs[0].program
+    assert send(builds, program, b"HOME none").replies[-1] == b"inherited"
+    before = prepare(builds, program)
+    server.write_bytes(server.read_bytes() + b"rebuilt")
+    after = prepare(builds, program)
+    assert before.digest != after.digest and before.version != after.version
+    finding = ProgramFinding(program, b"CRASH", FindingKind.CRASH, "", Limits())
+    save_program_finding(finding, old / "crash.json")
+    old.rename(tmp_path / "new")
+    replayed = gamefuzz.replay(tmp_path / "new" / "crash.json")
+    assert replayed.symptom.kind is FindingKind.CRASH
+    assert len(repr(replayed)) < 400
 
 
 def test_the_command_replays_a_finding_of_the_first_format(builds, tmp_path):

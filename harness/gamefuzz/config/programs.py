@@ -11,7 +11,7 @@ from gamefuzz.config.model import Config, ProgramSection
 from gamefuzz.config.names import look_up, safe_name
 from gamefuzz.documents import Document, Place, fold
 from gamefuzz.errors import InputError, quoted
-from gamefuzz.model.programs import Program, shipped_programs
+from gamefuzz.model.programs import Program, shipped_programs, split_command
 
 _SHIPPED_GRAMMAR = "sip"
 _OWN_KEYS = ("command", "port", "grammar")
@@ -57,9 +57,10 @@ def _program(name: str, section: ProgramSection, document: Document, place: Plac
 
 def _command(words: tuple[str, ...], document: Document) -> tuple[str, ...]:
     """A bare name is looked for on PATH, when the program is started."""
-    if "/" not in words[0]:
+    prefix, executable, arguments = split_command(words)
+    if "/" not in executable:
         return words
-    return (str(locate(words[0], document, "file", os.path.isfile)), *words[1:])
+    return (*prefix, str(locate(executable, document, "file", os.path.isfile)), *arguments)
 
 
 def _grammar(section: ProgramSection, document: Document, place: Place) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A program is an unmodified executable that reads messages from a UDP port."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,6 +48,17 @@ class ProgramFinding:
     kind: FindingKind
     description: str
     limits: Limits
+
+
+def split_command(command: Sequence[str]) -> tuple[Sequence[str], str, Sequence[str]]:
+    """Returns any leading `env NAME=VALUE...`, the executable that is run, and its arguments."""
+    at = 0
+    if Path(command[0]).name == "env":
+        words = enumerate(command[1:], start=1)
+        at = next((at for at, word in words if "=" not in word or word.startswith("-")), 0)
+    if command[at].startswith("-"):  # What follows an option of env's is not known.
+        at = 0
+    return command[:at], command[at], command[at + 1 :]
 
 
 def hang_seconds(limits: Limits) -> float:

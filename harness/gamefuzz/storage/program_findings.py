@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 from gamefuzz.files import replace_file
 from gamefuzz.model.findings import FindingKind
 from gamefuzz.model.limits import Limits
-from gamefuzz.model.programs import Program, ProgramFinding, hang_seconds
+from gamefuzz.model.programs import Program, ProgramFinding, hang_seconds, split_command
 from gamefuzz.storage.versioned import Stored, decode_model, encode_model
 
 FORMAT = 1
@@ -47,7 +47,7 @@ class StoredProgramFinding(Stored):
 def save_program_finding(finding: ProgramFinding, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     program = finding.program
-    executable, *arguments = program.command
+    prefix, executable, arguments = split_command(program.command)
     if os.sep in executable:
         executable = os.curdir + os.sep + os.path.relpath(executable, path.parent.resolve())
     stored = StoredProgramFinding(
@@ -58,7 +58,7 @@ def save_program_finding(finding: ProgramFinding, path: Path) -> None:
         memory_limit_mb=finding.limits.memory_mb,
         program=StoredProgram(
             name=program.name,
-            command=(executable, *arguments),
+            command=(*prefix, executable, *arguments),
             files={name: content.decode(_BYTES) for name, content in program.files.items()},
             port=program.port,
             sender_port=program.sender_port,
@@ -83,12 +83,12 @@ def is_program_finding(path: Path) -> bool:
 def load_program_finding(path: Path) -> ProgramFinding:
     stored = decode_model(StoredProgramFinding, path.read_bytes(), newest=FORMAT, name=str(path))
     saved = stored.program
-    executable, *arguments = saved.command
+    prefix, executable, arguments = split_command(saved.command)
     if os.sep in executable:
         executable = os.path.normpath(path.resolve().parent / executable)
     program = Program(
         saved.name,
-        (executable, *arguments),
+        (*prefix, executable, *arguments),
         {name: content.encode(_BYTES) for name, content in saved.files.items()},
         saved.port,
         Path(saved.grammar),

@@ -12,7 +12,7 @@ from typing import Self
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.recipe import CC, OPTIMISATION, WARNINGS, Recipe, unity_source
 from gamefuzz.errors import InputError, MachineError
-from gamefuzz.model.programs import Program
+from gamefuzz.model.programs import Program, split_command
 from gamefuzz.runtime.recipes import c_files
 
 _FOLDER = Path(__file__).parent / "c"
@@ -54,14 +54,16 @@ class Prepared:
 def prepare(cache: BuildCache, program: Program) -> Prepared:
     """Raises if the program is missing or its settings cannot work. It starts nothing."""
     _check(program)
-    executable = _sha256(find_executable(program))
+    prefix, path, arguments = split_command(resolved_command(program))
+    executable = _sha256(Path(path))
     sandbox = cache.make(_recipe("the sandbox", "sandbox", _SANDBOX)) / _SANDBOX
     library = cache.make(_recipe("the tracer", "library", _LIBRARY, *_LIBRARY_FLAGS)) / _LIBRARY
     binaries = {_sha256(path): path for path in (sandbox, library)}
     version = package_version(program) or f"SHA-256 {executable[:12]}"
     files = {name: hashlib.sha256(content).hexdigest() for name, content in program.files.items()}
     settings = (program.port, program.sender_port, program.probe.hex(), program.retaint)
-    content = [executable, version, program.command[1:], files, settings, list(binaries)]
+    words = [*prefix[1:], *arguments]
+    content = [executable, version, words, files, settings, list(binaries)]
     digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     return Prepared(program, sandbox, library, binaries, version, digest)
 
@@ -70,14 +72,19 @@ def install_command(*packages: str) -> str:
     return f"sudo apt-get install --no-install-recommends {' '.join(packages)}"
 
 
-def find_executable(program: Program) -> Path:
-    if found := shutil.which(program.command[0]):
-        return Path(found).absolute()
+def resolved_command(program: Program) -> tuple[str, ...]:
+    """Returns the command with a full path for its executable, and for an `env` before that."""
+    prefix, executable, arguments = split_command(program.command)
+    env = [_full_path(program, word) for word in prefix[:1]]
+    return (*env, *prefix[1:], _full_path(program, executable), *arguments)
+
+
+def _full_path(program: Program, name: str) -> str:
+    if found := shutil.which(name):
+        return str(Path(found).absolute())
     if program.package:
         raise MachineError(f"{program.name} is not installed: {install_command(program.package)}")
-    raise InputError(
-        f"program {program.name}: {program.command[0]} is neither an executable file nor on PATH"
-    )
+    raise InputError(f"program {program.name}: {name} is neither an executable file nor on PATH")
 
 
 def package_version(program: Program) -> str | None:

@@ -12,7 +12,7 @@ from gamefuzz.errors import MachineError
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.programs import hang_seconds
 from gamefuzz.model.tracing import Cancelled
-from gamefuzz.targets.programs.preparing import Prepared, find_executable
+from gamefuzz.targets.programs.preparing import Prepared, resolved_command
 from gamefuzz.targets.programs.record import (
     FLOW,
     FLOWS_OFFSET,
@@ -100,8 +100,7 @@ def _in_memory(content: bytes) -> BinaryIO:
 
 
 def _run(prepared: Prepared, shared: tuple[int, int], cancelled: Callable[[], bool]) -> int:
-    program = prepared.program
-    command = (str(find_executable(program)), *program.command[1:])
+    command = resolved_command(prepared.program)
     # Leaving this block closes the sandbox's input, at which it ends the program, and waits for it.
     with subprocess.Popen(
         (prepared.sandbox, *map(str, shared), prepared.library, *command),

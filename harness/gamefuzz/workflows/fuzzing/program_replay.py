@@ -9,6 +9,7 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.config.values import parse_duration, parse_megabytes
 from gamefuzz.errors import ExitCode
 from gamefuzz.execution.interrupts import interruptible
+from gamefuzz.model.brief import brief
 from gamefuzz.model.programs import ProgramFinding
 from gamefuzz.model.tracing import Bug
 from gamefuzz.storage.program_findings import load_program_finding
@@ -21,6 +22,7 @@ _MOST_LINES = 60
 _MOST_OUTPUT_LINES = 10
 
 
+@brief
 @dataclass(frozen=True)
 class ReplayedMessage:
     """Has the attributes of a game's replay, with the message's lines as its moves."""
