@@ -94,6 +94,7 @@ def test_a_wrong_type_for_any_parameter_is_an_input_error(name):
             lambda: gamefuzz.plan({"games": {"blackjack": {"trials": 1.5}}}),
             "^config: games.blackjack.trials: ",
         ),
+        (lambda: gamefuzz.run_nightly({"games": ["blackjack"], "trails": 3}), "^config: .*trials"),
         (lambda: gamefuzz.plan({"cap": object()}), "^config: cap: expected text"),
         (lambda: gamefuzz.plan({"cap": 1, "CAP": 2}), "^config: duplicate key .CAP.; keep one"),
     ],
@@ -110,7 +111,8 @@ def test_a_dict_is_read_as_the_same_config_in_a_file(tmp_path, monkeypatch):
         "{cap: 1.5, coverage: true, variants: [rlc-full], games: {no: {rl: no.rl, depths: [1, 2]}}}"
     )
     games = {"no": {"rl": Path("no.rl"), "depths": np.arange(1, 3)}}
-    config = {"cap": np.float64(1.5), "coverage": True, "variants": ("rlc-full",), "games": games}
+    config = {"cap": np.float64(1.5), "coverage": np.True_, "variants": ("rlc-full",)}
+    config["games"] = games
     assert gamefuzz.load_experiment(config) == gamefuzz.load_experiment("experiment.yaml")
     assert gamefuzz.plan(config, jobs=np.int64(1)).jobs == 1
 
@@ -119,6 +121,7 @@ def test_results_have_a_repr_of_a_few_lines():
     folder = shipped("results/published/aflpp")
     results = gamefuzz.load_results(folder)
     assert "trials=<DataFrame of 720>" in " ".join(repr(results).split())
+    assert "manifest=<Manifest>" in repr(results)
     chosen = gamefuzz.select(iter([results]), variants="rlc-full")
     for result in (results, results.manifest, chosen, gamefuzz.load_experiment("real-bugs")):
         assert len(repr(result)) < 800

@@ -52,6 +52,7 @@ def test_csv_keeps_precision_leaves_gaps_empty_and_starts_no_formula():
 def test_csv_never_gives_two_variants_one_column_name():
     table = Table("t", "", ["game", "a+b", "A-b", "=🎲", "c d"], [])
     assert as_csv(table) == "game,a+b,A-b,'=🎲,c_d\n"
+    assert as_csv(Table("t", "", ["target", "a", "target"], [])) == "target,a,target #3\n"
 
 
 def test_a_link_is_one_on_the_page_and_plain_text_elsewhere(tmp_path):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gamefuzz.execution.timeouts import timeout_lines
 from gamefuzz.report.experiment import write_report
 
 HOOKS = "ext fun bug_depth() -> Int\next fun planted_bug()\n"
@@ -44,6 +45,14 @@ def test_the_cause_is_named(lab, game, cause):
     line = f"1 timed out on lock under rlc-full at depth 1100 ({cause}"
     assert line in said
     assert any(line in each for each in write_report(lab.out, lab.folder / "report").headlines)
+
+
+def test_only_a_game_that_has_depths_is_given_one():
+    rows = [(game, "a", 1, "possible hang: 1 s") for game in ("planted", "real")]
+    assert timeout_lines(rows, {"planted"}) == [
+        "1 timed out on planted under a at depth 1 (possible hang: 1 s)",
+        "1 timed out on real under a (possible hang: 1 s)",
+    ]
 
 
 def test_an_ordinary_timeout_gets_no_remark(lab):

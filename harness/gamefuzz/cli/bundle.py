@@ -1,3 +1,5 @@
+"""`gamefuzz bundle`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`gamefuzz explain`."""
+
 from typing import Annotated
 
 import typer

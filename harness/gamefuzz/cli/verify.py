@@ -1,3 +1,5 @@
+"""`gamefuzz verify`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -31,6 +31,8 @@ def _plain(value: object, keys: tuple[str, ...]) -> object:
         raise InputError(f"config: nested more than {MAX_NESTING} levels deep")
     if value is None:
         return None
+    if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):  # One of NumPy's scalars.
+        value = value.item()
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str | numbers.Real):

@@ -1,6 +1,6 @@
 """Tells when a trial reached the cap for another reason than a slow search."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from gamefuzz.execution.supervisor import Observation
 
@@ -29,10 +29,10 @@ def timeout_remark(seen: Observation, cap: float, max_len: int | None) -> str | 
     return None
 
 
-def timeout_lines(rows: Iterable[tuple[str, str, int, str]]) -> list[str]:
+def timeout_lines(rows: Iterable[tuple[str, str, int, str]], deep: Container[str]) -> list[str]:
     """Returns a line for each game, variant and cause.
 
-    A row is a game, variant, depth and remark.
+    A row is a game, variant, depth and remark. `deep` holds the games whose bugs have a depth.
     """
     groups: dict[tuple[str, str, str], list[tuple[int, str]]] = {}
     for game, variant, depth, remark in rows:
@@ -40,8 +40,7 @@ def timeout_lines(rows: Iterable[tuple[str, str, int, str]]) -> list[str]:
     lines = []
     for (game, variant, _), members in groups.items():
         depths = sorted({depth for depth, _ in members})
-        where = f"depth{'s' * (len(depths) > 1)} {', '.join(map(str, depths))}"
-        lines.append(
-            f"{len(members)} timed out on {game} under {variant} at {where} ({members[0][1]})"
-        )
+        listed = f" at depth{'s' * (len(depths) > 1)} {', '.join(map(str, depths))}"
+        where = f"on {game} under {variant}{listed if game in deep else ''}"
+        lines.append(f"{len(members)} timed out {where} ({members[0][1]})")
     return lines

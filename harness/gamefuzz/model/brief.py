@@ -18,7 +18,10 @@ def _brief_value(value: object) -> str:
         return text
     if isinstance(value, Sized):
         return f"<{type(value).__name__} of {len(value):,}>"
-    return f"{text[: _LONGEST_VALUE // 2]}...{text[-_LONGEST_VALUE // 2 :]}".replace("\n", " ")
+    if type(value).__repr__ is _brief_repr:
+        return f"<{type(value).__name__}>"
+    text = " ".join(text.split())
+    return f"{text[: _LONGEST_VALUE // 2]}...{text[-_LONGEST_VALUE // 2 :]}"
 
 
 def _brief_repr(self: Any) -> str:

@@ -69,9 +69,7 @@ def _doubtful_timeouts(study: Study) -> list[Block]:
     trials = study.named_trials
     remarked = trials[(trials["outcome"] == Outcome.TIMEOUT.value) & trials["detail"].notna()]
     rows = remarked[["game", "variant", "depth", "detail"]].itertuples(index=False, name=None)
-    lines = timeout_lines(rows)
-    if not study.grid.has_depths:
-        lines = [line.replace(" at depth 1 (", " (", 1) for line in lines]
+    lines = timeout_lines(rows, set(filter(study.grid.has_depth, study.grid.games)))
     if len(lines) > 1 and is_large(study.grid):
         text = f"{counted(len(remarked), 'timeout')} may have another cause than a slow search."
         table = Table("doubtful-timeouts", "Doubtful timeouts.", ["remark"], [[it] for it in lines])

@@ -71,10 +71,14 @@ def text_of(entry: Entry, whole: bool = False) -> str:
 
 
 def _keys(titles: Sequence[str]) -> list[str]:
-    """Makes identifiers of the titles. Those that would then be alike or empty stay as they are."""
+    """Makes identifiers of the titles. Those that would then be alike or empty stay as they are.
+
+    A title that repeats another, as that of a variant named `target` may, gets its column's number.
+    """
     keys = [re.sub(r"\W+", "_", it.lower().replace("%", "percent")).strip("_") for it in titles]
     uses = Counter(keys)
-    return [key if key and uses[key] == 1 else it for key, it in zip(keys, titles, strict=True)]
+    keys = [key if key and uses[key] == 1 else it for key, it in zip(keys, titles, strict=True)]
+    return [f"{key} #{at + 1}" if key in keys[:at] else key for at, key in enumerate(keys)]
 
 
 def _parts(entry: Entry) -> list[Entry]:

@@ -1,10 +1,11 @@
 """Makes a dated run, compares it with the last or a pinned one, and updates the dashboard."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from gamefuzz.analysis import DEFAULT_THRESHOLD
 from gamefuzz.analysis.cells import CellKey, Grid, Series, grid_of
@@ -77,7 +78,7 @@ def _pinned_grid(folder: Path, experiment: Experiment) -> Grid:
 
 
 def run_nightly(
-    config: str | os.PathLike[str] = "nightly",
+    config: Experiment | str | os.PathLike[str] | Mapping[str, Any] = "nightly",
     history: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     *,
@@ -98,7 +99,7 @@ def run_nightly(
     chosen = chosen_measures(measures)
     target = DEFAULT_FOLDER if out is None else Path(out)
     check_folder(target)
-    experiment = load_experiment(config)
+    experiment = config if isinstance(config, Experiment) else load_experiment(config)
     runs = Path("results", f"{experiment.name}-history") if history is None else Path(history)
     if (runs / MANIFEST).exists():
         raise InputError(f"{runs} is a results folder; give --history a folder to keep runs in")

@@ -83,7 +83,14 @@ def error_lines(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> li
 
 def timeout_warnings(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> list[str]:
     timeouts = (row for row in _planned_rows(experiment, rows) if row.outcome is Outcome.TIMEOUT)
-    return timeout_lines((it.game, it.variant, it.depth, it.detail) for it in timeouts if it.detail)
+    remarks = ((it.game, it.variant, it.depth, it.detail) for it in timeouts if it.detail)
+    return timeout_lines(remarks, _games_with_depths(experiment))
+
+
+def _games_with_depths(experiment: Experiment) -> set[str]:
+    cells, goal = experiment.cells(), experiment.goal
+    is_depth_study = not (goal.tells_bugs_apart or goal.coverage or any(it.bug for it in cells))
+    return {cell.game.name for cell in cells if is_depth_study or cell.depths != (1,)}
 
 
 def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> str:
@@ -91,9 +98,7 @@ def summary_table(experiment: Experiment, rows: Mapping[TrialKey, TrialRow]) -> 
 
     A game whose bugs have no depth has no deepest find.
     """
-    cells, goal = experiment.cells(), experiment.goal
-    is_depth_study = not (goal.tells_bugs_apart or goal.coverage or any(it.bug for it in cells))
-    deep = {cell.game.name for cell in cells if is_depth_study or cell.depths != (1,)}
+    cells, deep = experiment.cells(), _games_with_depths(experiment)
     names = ("game", "variant", "engine")[: 2 + (len(experiment.engines) > 1)]
     times = ("deepest find", "median s there") if deep else ("median s to a find",)
     figures = (*(outcome.value for outcome in Outcome), *times)
