@@ -27,7 +27,8 @@ act play() -> Game:
     frm wide : Int[20000]
     frm shelf : Shelf
     frm log : Vector<Int>
-    frm held : Int | Vector<Bool>
+    # With the Int first, rlc would drop a vector that it has never made.
+    frm held : Vector<Bool> | Int
     frm seen : Dict<Int, Int>
     # rlc has just freed the entries that it gave the frame.
     seen.init()

@@ -201,7 +201,10 @@ static void free_containers(struct Value value) {
   for (int64_t index = 0; index < count; index++) {
     if (part(value, index).layout->has_heap) free_containers(part(value, index));
   }
-  if (is_container && count) free(container(value)->elements);
+  if (!is_container) return;
+  if (count) free(container(value)->elements);
+  /* When an alternative turns to a container, rlc drops whatever the union's bytes still say. */
+  *container(value) = (struct Container){0};
 }
 
 void frame_load(const struct Snapshot *snapshot) {
