@@ -10,7 +10,6 @@ import pytest
 from gamefuzz.build.recipe import CC, Recipe
 from gamefuzz.model.games import RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.model.variants import Explorer
 from gamefuzz.runtime.recipes import runtime_link_flags
 from gamefuzz.runtime.record import Ending, create_record, read_record, target_environment
 from gamefuzz.targets.linking import runtime_of
@@ -20,7 +19,7 @@ from gamefuzz.variants import VARIANTS
 
 HOARD = RuleBookSource(Path(__file__).with_name("games") / "hoard.rl")
 RANDOM = VARIANTS["rlc-random"]
-STEPPED = replace(RANDOM, explorer=Explorer(), checks=frozenset(each.name for each in CHECKS))
+STEPPED = replace(VARIANTS["rlc-explore"], checks=frozenset(each.name for each in CHECKS))
 MOVES = 36
 
 
@@ -88,17 +87,25 @@ def test_every_value_of_the_frame_has_a_slot_that_it_keeps(run):
     assert [one != other for one, other in pairwise(hashed)] == ([True, False, False] * 12)[:-1]
 
 
-def test_a_game_with_a_pointer_of_its_own_is_played_but_not_copied(bench, run):
+def test_a_game_with_a_pointer_of_its_own_is_searched_without_copies(bench, run):
     source = bench.write("""
     cls Raw:
         OwningPtr<Int> cell
     act play() -> Game:
         frm raw : Raw
-        frm total = 7
+        frm steps = 7
         raw.cell = __builtin_malloc_do_not_use<Int>(1)
-        act add(Int n) {n == 2}
-        total = total + n
-        act stop()
+        raw.cell[0] = 0
+        while raw.cell[0] < 16:
+            act climb(Int rung) {rung >= 0, rung < 9}
+            if rung != (steps * steps) % 9:
+                __builtin_free_do_not_use(raw.cell)
+                return
+            raw.cell[0] = raw.cell[0] + 1
+            steps = steps + 1
+        planted_bug()
     """)
-    assert run(source, "plain")[0] == ["1 7 ", "2 9 "]
+    assert run(source, "plain")[0][0] == "1 7 "
     assert run(source, "copies")[0] == ["no copy"]
+    record = bench.fuzz(bench.build(source, STEPPED), 200)
+    assert (record.ending, record.longest_game) == (Ending.PLANTED_BUG, 16)

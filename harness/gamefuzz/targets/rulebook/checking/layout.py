@@ -1,4 +1,4 @@
-"""Describes a game's frame as a C table, by which c/frame.c reads any value in it.
+"""Describes a game's frame as a C table, by which the checks and a search reach any value in it.
 
 rlc lays a class out as C does a struct, and an alternative as a union followed by the number of
 the option that it holds. Reading the frame from C reaches private fields, needs no import that
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gamefuzz.targets.program import c_string
 from gamefuzz.targets.rulebook.checking.endings import tallies
 from gamefuzz.targets.rulebook.declarations import Declarations
 from gamefuzz.targets.rulebook.dump import Operation
@@ -194,7 +195,7 @@ def layout_source(frame: Layout, statements: Sequence[str]) -> bytes:
 
     def field(each: Field) -> str:
         layout = declared(each.layout)
-        return f"{{{_quoted(each.name)}, &{layout}, {each.offset}, {each.is_tally:d}}}"
+        return f"{{{c_string(each.name)}, &{layout}, {each.offset}, {each.is_tally:d}}}"
 
     def declared(layout: Layout) -> str:
         if layout not in names:
@@ -204,17 +205,13 @@ def layout_source(frame: Layout, statements: Sequence[str]) -> bytes:
                 f"static const struct Layout {name} = {{KIND_{layout.kind}, {layout.size}, "
                 f"{f'(const struct Field[]){{{fields}}}' if fields else 0}, {len(layout.fields)}, "
                 f"{layout.low}, {layout.end}, {layout.has_ranges:d}, {layout.is_flat:d}, "
-                f"{layout.has_heap:d}, {_quoted(layout.name)}}};"
+                f"{layout.has_heap:d}, {c_string(layout.name)}}};"
             )
         return names[layout]
 
     whole = declared(frame)
     lines.append(f"const struct Layout *const gf_frame_layout = &{whole};")
     lines.append(
-        f"const char *const gf_statement_names[] = {{{', '.join(map(_quoted, statements))}}};"
+        f"const char *const gf_statement_names[] = {{{', '.join(map(c_string, statements))}}};"
     )
     return "\n".join([*lines, ""]).encode()
-
-
-def _quoted(text: str) -> str:
-    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"'
