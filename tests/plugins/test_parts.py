@@ -72,6 +72,15 @@ def test_libfuzzers_table_has_each_flag_that_the_real_one_lists(bench):
     assert allowed <= listed <= set(LIBFUZZER.options)
 
 
+def test_a_variable_that_afl_fuzz_reads_is_allowed_though_its_help_omits_it():
+    binary = Path(shutil.which("afl-fuzz")).read_bytes()
+    known = [name for name, it in AFLPP.options.items() if name[:4] == "AFL_" and not it.refusal]
+    known = [name for name in known if f"\0{name}\0".encode() in binary]
+    assert "AFL_KEEP_TIMEOUTS" in known
+    flags = AFLPP.flags(Search(1, dict.fromkeys(known, 2)))
+    assert {f"{name}=2" for name in known} <= set(flags)
+
+
 def test_an_option_that_this_afl_fuzz_lacks_is_refused(tmp_path, monkeypatch):
     fake = tmp_path / "afl-fuzz"
     fake.write_text("#!/bin/sh\nprintf 'afl-fuzz++4.04c\\n  -p schedule\\n'\n")

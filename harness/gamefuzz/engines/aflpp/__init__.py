@@ -16,6 +16,8 @@ from gamefuzz.runtime.recipes import adapter_recipe
 _PACKAGES = {"afl-fuzz": "afl++", "setpriv": "util-linux"}
 _OLDEST = (4, 1)
 """4.01c is the first with -G, which limits the length of inputs."""
+_UNLISTED = ("AFL_KEEP_TIMEOUTS", "AFL_TESTCACHE_ENTRIES")
+"""Even the oldest afl-fuzz reads these variables, though its help leaves them out."""
 _DAY_MS = str(24 * 60 * 60 * 1000)
 
 _ENVIRONMENT = {
@@ -83,10 +85,10 @@ def _variables(search: Search) -> dict[str, str]:
 def _flags(search: Search) -> Command:
     afl_fuzz = _tool("afl-fuzz")
     version = _version(afl_fuzz)
-    for name in _given(search):
+    for name in (name for name in _given(search) if name not in _UNLISTED):
         # An afl-fuzz that does not know a variable only warns.
         if (f"\n  -{LETTERS[name]} " if name in LETTERS else name) not in _usage(afl_fuzz):
-            raise MachineError(f"{version} has no option {name}; put a newer one first on PATH")
+            raise MachineError(f"{version} has no option {name}; put one that has it first on PATH")
     variables = (f"{name}={value}" for name, value in _variables(search).items())
     # The engine is not in the binary, so its version is recorded with its flags.
     return (version, *_options(search), *variables)
