@@ -122,6 +122,20 @@ def test_the_diagram_joins_only_the_variants_that_are_not_shown_to_differ(monkey
     assert [list(bar) for bar in bars[:-1]] == [[1, 2], [2, 3]]
 
 
+@pytest.mark.parametrize("name", ["d", "a-name-that-is-long-enough-to-widen-the-figure"])
+def test_the_diagrams_scale_is_clear_of_the_axiss_numbers(monkeypatch, name):
+    times = {"a": 1, "b": 2, "c": 4, name: 8}
+    rows = [full_row(it, 1, {"b": times[it]}, game=game) for game in "xyz" for it in times]
+    study = Study(results_from(rows, goal=GOAL))
+    monkeypatch.setattr(overall, "picture", lambda figure, *_: figure)
+    with figure_style():
+        figure = overall.diagram(study.grid, *study.bug_rankings, "name", "title")
+        figure.draw_without_rendering()
+        (axes,) = figure.axes
+        numbers = max(label.get_window_extent().y1 for label in axes.get_xticklabels())
+        assert axes.lines[-1].get_window_extent().y0 > numbers
+
+
 def test_random_play_stands_beside_the_winner_and_every_other_variant():
     means = {"rlc-turbo": 10, "rlc-full": 300, "rlc-random": 9000, "rlc-blackbox": 1e12}
     study = Study(results_from([it for label in means for it in drawn_rows(label, means[label])]))

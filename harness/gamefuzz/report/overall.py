@@ -36,6 +36,8 @@ RANKING_COLUMNS = (
 )
 _ROW_HEIGHT = 0.15
 _TIGHT_ROW_HEIGHT = 0.115
+_SCALE_HEIGHT = 0.255
+"""The inches from the axis up to the scale of the critical difference."""
 _LONGEST_NAME = 28
 _MOST_NARROW_SERIES = 16
 """With more series, or a longer name, a diagram takes both columns of a paper."""
@@ -132,14 +134,16 @@ def diagram(grid: Grid, ranking: Ranking, name: str, title: str) -> Picture:
         place = int(label.get_text())
         label.set(text=f"{names[place]}  {ranks[place]:.2f} ", color="black")
     # The library's scale of the critical difference would lie on the axis's numbers.
-    axes.texts[-1].set(text=f"CD {difference:.2f}", y=1.9, va="bottom")
-    axes.lines[-1].set_ydata([1.7, 1.7])
-    bottom = axes.dataLim.y0 - 0.6
-    axes.set(xlim=(1 - margin, right + margin), ylim=(bottom, 2.8))
+    row_height = _TIGHT_ROW_HEIGHT if is_wide else _ROW_HEIGHT
+    scale = _SCALE_HEIGHT / row_height
+    axes.texts[-1].set(text=f"CD {difference:.2f}", y=scale + 0.2, va="bottom")
+    axes.lines[-1].set_ydata([scale, scale])
+    bottom, top = axes.dataLim.y0 - 0.6, scale + 1.1
+    axes.set(xlim=(1 - margin, right + margin), ylim=(bottom, top))
     axes.set_xticks(range(1, len(order) + 1, 1 + len(order) // 12))
     axes.spines["top"].set(visible=True, bounds=(1, len(order)))
     axes.grid(False)
-    figure.set_figheight(0.3 + (_TIGHT_ROW_HEIGHT if is_wide else _ROW_HEIGHT) * (2.8 - bottom))
+    figure.set_figheight(0.3 + row_height * (top - bottom))
     figure.suptitle(f"Average rank {title}", x=0.01, ha="left", fontsize=8)
     return picture(figure, name, f"Average rank {title}: {_scope(ranking)}. {_tests(ranking)}.")
 
