@@ -12,7 +12,7 @@ from PIL import Image
 
 import gamefuzz
 from gamefuzz.errors import InputError
-from support.trial_rows import drawn_rows, full_row, results_from
+from support.trial_rows import drawn_rows, full_row, results_from, row
 
 pytestmark = pytest.mark.xdist_group("frames")
 
@@ -55,6 +55,13 @@ def test_what_was_not_measured_is_empty_or_refused():
         gamefuzz.coverage(alone)
     with pytest.raises(InputError, match="did you mean execs"):
         gamefuzz.estimates(alone, metric="exec")
+
+
+def test_a_run_without_results_yet_has_the_columns_of_a_finished_one():
+    goal = {"bugs": "any", "until": "cap", "coverage": True}
+    failed = results_from([row("a", 1, "error"), row("b", 1, "error")], goal=goal)
+    for frame in (gamefuzz.estimates, gamefuzz.pairwise_tests, gamefuzz.ranking, gamefuzz.coverage):
+        assert list(frame(failed).columns) == list(frame(RESULTS).columns)
 
 
 def test_each_figure_shows_itself_and_leaves_matplotlib_as_it_was(folder):

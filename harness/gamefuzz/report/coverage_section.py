@@ -65,7 +65,8 @@ def coverage_trials_table(study: Study) -> Table:
             rows.append([*row, _over_random(grid, bands, series)])
     columns = ["game", "variant", "trials", "ended early", "mean edges", "fewest", "most"]
     caption = "Edges at the end of a trial. One that ended early keeps the edges that it had."
-    return Table("coverage-trials", caption, [*columns, "% over random play"], rows, whole=True)
+    columns.append("% over random play")
+    return Table("coverage-trials", caption, columns, rows, whole=True, estimated=["mean edges"])
 
 
 def _warnings(grid: Grid) -> list[Block]:

@@ -4,6 +4,7 @@ The frames are made from the report's own tables, so they have the columns of it
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -29,7 +30,7 @@ def _frame(parts: Iterable[tuple[Mapping[str, str | int], Table]]) -> pd.DataFra
     tables = list(parts)
     keys, first = tables[0]
     rows = [[*own.values(), *row] for own, table in tables for row in table.rows]
-    columns, values = flattened(Table("", "", [*keys, *first.columns], rows))
+    columns, values = flattened(replace(first, columns=[*keys, *first.columns], rows=rows))
     frame = pd.DataFrame(values, columns=columns)
     return frame.astype({name: float for name in frame if frame[name].isna().all()})
 

@@ -51,8 +51,8 @@ def _cell_row(study: Study, key: CellKey, metric: Metric) -> list[Entry]:
 
 
 def cell_table(study: Study, metric: Metric) -> Table:
-    columns = ["game", "variant", "depth", "trials", "finds", "found fraction"]
-    columns += [f"median {metric}", f"mean {metric}", "horizon", "capped"]
+    estimated = ["found fraction", f"median {metric}", f"mean {metric}"]
+    columns = ["game", "variant", "depth", "trials", "finds", *estimated, "horizon", "capped"]
     columns += _RATE_COLUMNS if metric is Metric.EXECS else ()
     table = Table(
         f"cells-{metric}",
@@ -60,6 +60,7 @@ def cell_table(study: Study, metric: Metric) -> Table:
         "horizon, with 95% intervals. A median that was not reached is a lower bound.",
         [*columns, "remarks"],
         [_cell_row(study, key, metric) for key in study.grid.cells],
+        estimated=estimated,
     )
     return fit_depths(study.grid, table)
 
@@ -110,6 +111,7 @@ def pairwise_table(study: Study, game: str, metric: Metric) -> Table:
         f"{counted(len(family), 'test')} of this table.",
         [*columns, "test", "result"],
         rows,
+        estimated=["median ratio"],
     )
     return fit_depths(grid, table)
 

@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -39,6 +39,8 @@ class Table:
     rows: Sequence[Sequence[Entry]]
     whole: bool = False
     """Its estimates are means of counts, in which the last unit matters."""
+    estimated: Collection[str] = ()
+    """The titles of columns that hold estimates, even if no row has one yet."""
 
     @property
     def is_long(self) -> bool:
@@ -93,6 +95,7 @@ def flattened(table: Table) -> tuple[list[str], list[list[Entry]]]:
     lines: list[list[Entry]] = [[] for _ in table.rows]
     for index, key in enumerate(_keys(table.columns)):
         wide = any(isinstance(row[index], Estimate) for row in table.rows)
+        wide = wide or table.columns[index] in table.estimated
         header += [key, f"{key}_bound", f"{key}_low", f"{key}_high"] if wide else [key]
         for line, row in zip(lines, table.rows, strict=True):
             line += _parts(row[index]) if wide else [row[index]]
