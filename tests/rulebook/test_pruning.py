@@ -53,6 +53,14 @@ def test_a_steered_variant_keeps_the_code_of_rlc(bench, variant):
     assert "cov_trace" in found
 
 
+def test_a_large_game_is_inlined_less_and_plays_the_same(bench, monkeypatch):
+    usual = bench.build(GAME, "rlc-random")
+    monkeypatch.setattr("gamefuzz.targets.rulebook.program._LARGE_IR_BYTES", 0)
+    large = bench.build(GAME, "rlc-random")
+    assert large.commands != usual.commands
+    assert bench.trace(large, b"seed").moves == bench.trace(usual, b"seed").moves != ()
+
+
 def test_a_clang_that_cannot_read_the_ir_is_not_given_it(bench):
     old = HostToolchain()
     old.identity = {**old.identity, "clang": "Debian clang version 14.0.6"}

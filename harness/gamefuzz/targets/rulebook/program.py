@@ -30,6 +30,9 @@ from gamefuzz.targets.rulebook.stock import emit_stock_driver, with_classes
 CHECKS = ("--emit-precondition-checks", "--emit-bound-checks", "--abort-symbol=gf_rulebook_abort")
 _EDGES = "-fsanitize-coverage=inline-8bit-counters,pc-table"
 _COMPARES = "-fsanitize-coverage=trace-cmp"
+_LARGE_IR_BYTES = 5_000_000
+_LITTLE_INLINING = ("-mllvm", "-inline-threshold=50")
+"""Enough for accessors. It halves clang's time on a large game, which plays a little slower."""
 _NOT_OURS = re.compile(rb"(?m)^define (?!internal |void @rl_gf_)")
 """The start of each exported function of the game's own, or of the library's."""
 _OLDEST_CLANG_FOR_IR = 19
@@ -156,7 +159,8 @@ def pruned_object(
     attributes += ["optforfuzzing"] * bool(coverage_flags)
     marked = portable_ir((ir / "game.ll").read_bytes(), " ".join(attributes))
     pruned = _NOT_OURS.sub(b"define internal ", apart_from_game(marked, APART_FROM_GAME))
-    flags = (*sanitizer.flags, *coverage_flags, "-fno-pic")
+    inlining = _LITTLE_INLINING if len(pruned) > _LARGE_IR_BYTES else ()
+    flags = (*sanitizer.flags, *coverage_flags, *inlining, "-fno-pic")
     command = (CC, OPTIMISATION, *flags, "-Wno-override-module", "-c", "game.ll")
     return Recipe(next(iter(files)), (command,), ("game.o",), {"game.ll": pruned})
 
