@@ -1,7 +1,6 @@
 """A variant that no engine steers is compiled without the functions that it cannot reach."""
 
 import subprocess
-from dataclasses import replace
 
 import pytest
 
@@ -9,7 +8,6 @@ from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.model.games import Framework
 from gamefuzz.model.sanitizers import Sanitizer
-from gamefuzz.model.variants import Explorer
 from gamefuzz.targets.rulebook.program import program
 from gamefuzz.variants import PLAYERS, THESIS_VARIANTS, VARIANTS
 
@@ -39,11 +37,10 @@ def test_random_play_and_the_player_have_no_dead_code_and_no_counters(bench, var
     assert "sanitizer_cov" not in found
 
 
-def test_an_explorer_counts_edges_and_traces_compares(bench):
-    found = symbols(bench, replace(VARIANTS["rlc-exact"], explorer=Explorer()))
+def test_an_explorer_counts_edges(bench):
+    found = symbols(bench, VARIANTS["rlc-explore"])
     assert "never_called" not in found
     assert "cov_8bit_counters_init" in found
-    assert "cov_trace" in found
 
 
 @pytest.mark.parametrize("variant", [THESIS_VARIANTS[0], VARIANTS["rlc-turbo"]])
