@@ -26,8 +26,10 @@ _EDITED_FOLDER = "edited"
 _SHOWN_LINES = 30
 # As OpenSpiel builds its games. `-w` would leave on the warnings that are errors by default.
 _NO_WARNINGS = "-Wno-everything"
-# Sends `operator new` through cpp/explore/copying.cc, which measures the copies of states.
+# Sends `operator new` through cpp/explore/copying.cc, which measures the copies of states. That
+# takes libFuzzer's private `new` too, whose memory AddressSanitizer would then refuse to free.
 _COUNT_ALLOCATIONS = "-Wl,--wrap=_Znwm"
+_LEAVE_NEW = "-Wl,--defsym=__real__Znwm=_Znwm"
 
 
 def source_files(source: OpenSpielSource) -> dict[str, bytes]:
@@ -90,7 +92,7 @@ def program(
     link_flags = (
         *core.LINK_FLAGS,
         *(core.BOUNDS_LINK_FLAGS if has_bounds else ()),
-        *([_COUNT_ALLOCATIONS] if variant.explorer else ()),
+        *([_LEAVE_NEW if sanitizer.flags else _COUNT_ALLOCATIONS] if variant.explorer else ()),
     )
     return Program((*objects, choice), link_flags, driver)
 
