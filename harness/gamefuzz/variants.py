@@ -5,7 +5,7 @@ from functools import partial
 
 from gamefuzz.model.games import Framework
 from gamefuzz.model.profiles import Difference
-from gamefuzz.model.variants import Bounds, Explorer, Feedback, MoveDecoder, Mutator, Variant
+from gamefuzz.model.variants import Bounds, Explorer, Feedback, MoveDecoder, Mutator, Part, Variant
 
 _ANY_RL = frozenset({Difference.PROCESS_TIME, Difference.RULEBOOK_ASAN_RUNTIME})
 _ANY_OS = frozenset({Difference.PROCESS_TIME, Difference.OPENSPIEL_ASAN})
@@ -97,6 +97,16 @@ def _without(feature: str, colour: str) -> Variant:
     return replace(_TURBO, name=f"rlc-turbo-no-{feature}", summary=summary, colour=colour)
 
 
+def _exploring_without(whole: Variant, part: Part) -> Variant:
+    return replace(
+        whole,
+        name=f"{whole.name}-no-{part}",
+        summary=f"as {whole.name}, without its `{part}` part",
+        colour=None,
+        explorer=Explorer(without=part),
+    )
+
+
 _OTHER_VARIANTS = (
     _exact(
         "rlc-exact",
@@ -147,6 +157,8 @@ _OTHER_VARIANTS = (
     ),
     _RLC_EXPLORE,
     _OS_EXPLORE,
+    *(_exploring_without(_RLC_EXPLORE, part) for part in Part),
+    *(_exploring_without(_OS_EXPLORE, part) for part in (Part.EDGES, Part.LENGTH, Part.COPIES)),
 )
 
 BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS
@@ -158,5 +170,5 @@ PLAYERS = {
 }
 """For playing a list of moves. These deduce nothing, so whatever goes wrong is the game's doing."""
 
-DEFAULT_VARIANTS = {Framework.RULEBOOK: _TURBO, Framework.OPENSPIEL: VARIANTS["os-turbo"]}
+DEFAULT_VARIANTS = {Framework.RULEBOOK: _RLC_EXPLORE, Framework.OPENSPIEL: _OS_EXPLORE}
 """What `gamefuzz fuzz` uses unless told otherwise."""

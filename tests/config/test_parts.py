@@ -87,6 +87,9 @@ REFUSED = [
     (entry("decoder: mine.c", use="rlc-turbo"), 3, "give a `mutator` too"),
     (entry("decoder: mine.c", use="rlc-stock"), 3, "cannot take a decoder"),
     (entry("mutator: mine.c") + "\nengines: aflpp", 3, "would never call this mutator"),
+    (entry("mutator: mine.c", use="rlc-explore"), 3, "writes its own inputs"),
+    (entry("decoder: mine.c", use="os-explore"), 3, "cannot take a mutator or a decoder"),
+    (entry(use="rlc-explore") + "\nengines: aflpp", 3, "which aflpp never calls"),
 ]
 
 

@@ -74,24 +74,18 @@ class Mutator(StrEnum):
 class Part(StrEnum):
     """The parts of an `Explorer`. docs/explore.md says what each one does."""
 
-    SOONER = "sooner"
-    DRIFT = "drift"
-    VALUES = "values"
-    EXTREMES = "extremes"
-    EDGES = "edges"
-    LENGTH = "length"
-    MUTATION = "mutation"
-    BIAS = "bias"
-    STATES = "states"
-    SWEEPS = "sweeps"
-    PAIRS = "pairs"
     GAMES = "games"
+    BIAS = "bias"
+    EDGES = "edges"
+    VALUES = "values"
+    LENGTH = "length"
+    MEASURE = "measure"
+    MUTATION = "mutation"
+    DRIFT = "drift"
+    WIDE = "wide"
+    NARROW = "narrow"
     SHARES = "shares"
     COPIES = "copies"
-    CLOCKS = "clocks"
-    RUNGS = "rungs"
-    MEASURE = "measure"
-    SERIAL = "serial"
 
 
 @dataclass(frozen=True)

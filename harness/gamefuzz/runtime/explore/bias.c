@@ -1,6 +1,7 @@
 #include "bias.h"
 
 #include "chance.h"
+#include "hints.h"
 
 enum { OPERAND_PLACES = 1024, LONGEST_ECHO = 8, MOST_ECHO_LEVEL = 10 };
 
@@ -16,6 +17,7 @@ static struct {
   int grade_bits;  /* The values fall into 2^bits grades. With 0, the first or the last is favoured.
                     */
   int steepness;   /* Each grade is 2^steepness times rarer than the one before. 0 is uniform. */
+  bool is_shared;  /* Whether all roles have the same favourites. */
   int turn_mask;   /* If 1, odd moves have other favourites than even ones. */
   int echo;        /* The period with which moves are repeated, or 0. */
   uint64_t breaks; /* One move in so many is fresh all the same. */
@@ -41,7 +43,8 @@ void bias_set(uint32_t seed) {
   bias.taste = random_next(&traits);
   bias.grade_bits = random_up_to(&traits, 3);
   bias.steepness = (bias.grade_bits < 2 ? 2 : 1) << random_up_to(&traits, 2);
-  bias.turn_mask = !random_up_to(&traits, 2);
+  bias.is_shared = random_up_to(&traits, 1);
+  bias.turn_mask = !bias.is_shared && !random_up_to(&traits, 2);
 }
 
 uint32_t bias_seed(void) { return bias.seed; }
@@ -55,10 +58,10 @@ static uint64_t pick_at_an_end(uint64_t last, uint64_t taste) {
   return taste & 1 ? inward : last - inward;
 }
 
-uint64_t bias_pick(uint64_t last, const int64_t *actions, uint64_t role, int moves) {
-  uint64_t best = random_up_to(&chance, last);
-  if (!bias.steepness) return best;
-  uint64_t taste = random_mix(bias.taste + 2 * role + (moves & bias.turn_mask));
+/* `best` is a uniform pick. */
+OUTLINED static uint64_t pick_by_taste(uint64_t best, uint64_t last, const int64_t *actions,
+                                       uint64_t role, int moves) {
+  uint64_t taste = random_mix(bias.taste + 2 * role * !bias.is_shared + (moves & bias.turn_mask));
   if (taste >> 62 == 0) return best; /* One role in four has no favourites. */
   if (!bias.grade_bits) return pick_at_an_end(last, taste);
   /* A race in which each value's pace is its weight, among all the values or a sample of them. */
@@ -72,6 +75,11 @@ uint64_t bias_pick(uint64_t last, const int64_t *actions, uint64_t role, int mov
     if (time < best_time) best_time = time, best = value;
   }
   return best;
+}
+
+INLINED uint64_t bias_pick(uint64_t last, const int64_t *actions, uint64_t role, int moves) {
+  uint64_t uniform = random_up_to(&chance, last);
+  return bias.steepness ? pick_by_taste(uniform, last, actions, role, moves) : uniform;
 }
 
 uint64_t bias_raw(void) {

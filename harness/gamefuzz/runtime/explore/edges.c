@@ -50,17 +50,19 @@ static int64_t read_counts(uint8_t *usual, int64_t *sum) {
   int64_t news = NO_EDGE;
   for (int64_t at = 0; at < edges.count;) {
     *sum += clear_usual(usual, &at);
+    if (at < edges.count && at > edges.count - LANES && edges.count >= LANES) {
+      at = edges.count - LANES; /* The last few are read together with some that are cleared. */
+      *sum += clear_usual(usual, &at);
+    }
     for (int64_t end = at + LANES; at < end && at < edges.count; at++) {
       int count = __start___sancov_cntrs[at];
       *sum += count;
       __start___sancov_cntrs[at] = 0;
       if (count <= usual[at]) continue;
       if (news == NO_EDGE || !usual[at]) news = at;
-      edges.has_untaken |= !usual_in_many[at];
-      usual_in_many[at] = UINT8_MAX;
-      if (usual == usual_in_one) {
-        usual[at] = count <= EXACT_COUNTS ? count : (2 << (31 - __builtin_clz(count))) - 1;
-      }
+      edges.has_news = true;
+      bool is_exact = usual == usual_in_one && count <= EXACT_COUNTS;
+      usual[at] = is_exact ? count : (2 << (31 - __builtin_clz(count))) - 1;
     }
   }
   return news;

@@ -9,7 +9,7 @@ enum { NO_EDGE = -1 };
 
 extern struct Edges {
   int64_t count;
-  bool has_untaken; /* Set when an edge is taken for the first time. */
+  bool has_news;    /* Set when an edge is taken for the first time, or far more often. */
   uint32_t *visits; /* For each edge, how many of a sample of moves took it. */
 } edges;
 

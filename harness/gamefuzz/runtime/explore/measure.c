@@ -1,10 +1,9 @@
 #include "measure.h"
 
 #include "chance.h"
-#include "parts.h"
 #include "slots.h"
 
-enum { LOG_FRACTION_BITS = 8, MOST_DRAWN_SLOTS = 6 };
+enum { LOG_FRACTION_BITS = 8, MOST_DRAWN_SLOTS = 6, RARE_ONE_IN = 256 };
 
 static struct {
   bool counts[GF_MOST_SLOTS];
@@ -19,20 +18,31 @@ static int64_t magnitude(int64_t value) {
          (size << zeros << 1 >> (64 - LOG_FRACTION_BITS));
 }
 
+static bool is_near(int64_t a, int64_t b, int64_t factor) {
+  int64_t noise = slots.moves / RARE_ONE_IN + 1;
+  return a <= factor * (b + noise) && b <= factor * (a + noise);
+}
+
+/* Neighbours that behave alike are often the elements of one array. */
+static bool are_alike(int slot, int other, int64_t factor) {
+  const struct Habits *a = &slots.habits[slot], *b = &slots.habits[other];
+  return a->is_number == b->is_number && is_near(a->rises, b->rises, factor) &&
+         is_near(a->falls, b->falls, factor) && !slot_is_clock(slot) && !slot_is_noise(slot);
+}
+
 void measure_draw(void) {
   memset(measure.counts, 0, slots.count);
   int drawn[MOST_DRAWN_SLOTS];
   int count = slots_draw(drawn, 2 + below(MOST_DRAWN_SLOTS - 1));
-  if (count && one_in(2)) {
-    /* Neighbours are often the elements of one array. */
-    int reach = 2 << below(64 - __builtin_clzll(slots.count));
-    int first = drawn[0] - below(reach);
-    for (int slot = first < 0 ? 0 : first; slot < first + reach && slot < slots.count; slot++) {
-      measure.counts[slot] = !slot_is_clock(slot) && !slot_is_noise(slot);
-    }
-  } else {
-    while (count--) measure.counts[drawn[count]] = true;
+  if (count && !one_in(3)) {
+    int64_t tolerance = one_in(3) ? 16 : 2;
+    int first = drawn[0], end = first + 1;
+    while (first && are_alike(first - 1, drawn[0], tolerance)) first--;
+    while (end < slots.count && are_alike(end, drawn[0], tolerance)) end++;
+    memset(measure.counts + first, true, end - first);
+    if (end - first > 1) count = 0;
   }
+  while (count--) measure.counts[drawn[count]] = true;
   measure.sign = one_in(4) ? -1 : 1;
 }
 

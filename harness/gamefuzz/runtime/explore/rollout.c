@@ -166,7 +166,8 @@ bool rollout_watch_move(int64_t *news, int64_t *watched) {
   *news = edges_read_one(is_sampled, &live.watched_edges);
   live.has_unread_edges = false;
   rollout.cost += edges.count / SCANNED_EDGES_A_UNIT;
-  if (is_sampled) rollout.move_cost = MOVE_COST + live.watched_edges / live.watched_moves;
+  if (is_sampled || live.watched_moves < SAMPLE_ONE_MOVE_IN)
+    rollout.move_cost = MOVE_COST + live.watched_edges / live.watched_moves;
   return true;
 }
 

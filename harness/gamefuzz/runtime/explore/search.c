@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "attempt.h"
+#include "bits.h"
 #include "chance.h"
 #include "edges.h"
 #include "known_failures.h"
@@ -11,201 +11,56 @@
 #include "record.h"
 #include "rehearsal.h"
 #include "rollout.h"
+#include "schedule.h"
 #include "slots.h"
 #include "sweep.h"
 #include "tactics.h"
+#include "trust.h"
 
-enum { MEMORY_SHARE = 8, USUAL_MEMORY_MB = 2048 };
-/* Costs are in the units of rollout.h. */
-enum { TURN_COST = 20000, OPENING_COST = 500000, CALL_COST = 20000000, EXEC_COST = 5000 };
-enum { LEAST_SURVEYED_MOVES = 64, MOST_DOUBTS = 3, MOST_FAILED_READS = 16 };
+/* Nodes and copies may take one part in so many of the memory limit, and lessons of that. */
+enum { MEMORY_SHARE = 8, MOST_MEMORY_MB = 2048 };
+enum { CALL_COST = 1000 * TURN_COST, EXEC_COST = 5000 };
+enum { LEAST_MEASURE_PATIENCE = 2048, MEASURES_A_STEP = 16, RECORD_COUNTERS = 4096 };
 
-/* The first few are the pools of the archive. */
-enum { GAMES = POOLS, SURVEYS, WIDE, NARROW, AUDITS, METHODS };
+/* Why the engine is given a route to play. */
+enum Offer {
+  OFFER_NONE,    /* It only has to get control back now and then. */
+  OFFER_ENTERED, /* It has new coverage or a warning. */
+  OFFER_LESSON,  /* The same, but the archive has not seen its states. */
+  OFFER_FAILURE,
+  OFFER_ENDLESS, /* Its game goes on, and it has no room for more moves. */
+};
 
-static const int kWeights[METHODS] = {[POOL_EDGES] = 8,  [POOL_VALUES] = 4,   [POOL_EXTREMES] = 12,
-                                      [POOL_LENGTH] = 6, [POOL_MEASURE] = 12, [SURVEYS] = 2,
-                                      [WIDE] = 12,       [NARROW] = 12,       [AUDITS] = 1};
-
-static struct Account {
-  int64_t spent, spent_when_paid;
-  double due; /* The method with the least goes next. */
-} accounts[METHODS];
-
-/* The moves of inputs that the engine has played, and that the archive has not seen. */
+/* The moves of an input that the engine has played, kept until a survey enters their states. */
 struct Lesson {
   struct Lesson *next;
   size_t size;
   uint8_t bytes[];
 };
 
-enum Offer { OFFER_NONE, OFFER_SEEN, OFFER_UNSEEN, OFFER_FAILURE, OFFER_GAME };
-
 static struct {
-  bool has_started, believes_failures;
+  bool has_started;
   int method;
-  enum Offer offer; /* What the engine was given last. */
-  enum Stage failed_in;
-  bool failed_on_copy;
-  int64_t survived, measure_patience;
-  int doubts, failed_reads;
-  struct Lesson *lessons, *lesson;
+  enum Offer offer;
+  int64_t survived;          /* The record's count when the offer was made. */
+  const struct Cell *record; /* The extreme whose route is on offer, if any. */
+  struct Lesson *lessons;
   size_t lesson_bytes;
 } search;
 
+/* The engine saves an input that sets a new one of these, so the next run gets the extremes. */
+__attribute__((section("__libfuzzer_extra_counters"),
+               used)) static uint8_t record_counters[RECORD_COUNTERS];
+
 static size_t memory_budget(void) {
-  int64_t megabytes = gf_record->memory_limit_mb ? gf_record->memory_limit_mb : USUAL_MEMORY_MB;
-  return (megabytes << 20) / MEMORY_SHARE;
-}
-
-static void forget_all(void) {
-  sweep_stop(SWEEP_WIDE);
-  sweep_stop(SWEEP_NARROW);
-  archive_thin_out(1);
-}
-
-static void stop_copying(void) {
-  rollout.may_copy = false;
-  nodes_abandon_copies();
-  forget_all();
+  int64_t limit = gf_record->memory_limit_mb;
+  return (limit ? least_of(limit, MOST_MEMORY_MB) : MOST_MEMORY_MB) * (1 << 20) / MEMORY_SHARE;
 }
 
 static void make_room(void) {
-  sweep_stop(SWEEP_NARROW);
+  if (nodes_are_crowded()) sweep_stop(SWEEP_NARROW);
   if (nodes_are_crowded()) sweep_stop(SWEEP_WIDE);
   if (nodes_are_crowded()) archive_thin_out(2);
-}
-
-static uint32_t hash_after_replay(const struct Node *node) {
-  rollout_start_over(node);
-  uint32_t hash = rollout_read() ? slots.hash : node->hash;
-  rollout_end();
-  return hash;
-}
-
-/* Plays a state's route again, to see that copies have not led the search astray. A game that does
- * not even repeat itself says nothing about its copies. */
-static void audit(void) {
-  struct Cell *cell = archive_draw(below(POOLS));
-  if (!cell || !cell->node->hash) return;
-  uint32_t hash = hash_after_replay(cell->node);
-  if (hash != cell->node->hash && hash == hash_after_replay(cell->node)) stop_copying();
-}
-
-static void survey(void) {
-  free(search.lesson);
-  if (!(search.lesson = search.lessons)) return tactics_survey_game();
-  search.lessons = search.lesson->next;
-  search.lesson_bytes -= sizeof(struct Lesson) + search.lesson->size;
-  tactics_study(search.lesson->bytes, search.lesson->size);
-}
-
-static bool has_offer(void) {
-  return edges.has_untaken || rehearsal.has_warning || route_is_full();
-}
-
-static void take_turn(void) {
-  int method = search.method;
-  int64_t end = rollout.cost + TURN_COST;
-  struct Cell *cell = method < POOLS ? archive_draw((enum Pool)method) : NULL;
-  enum Breadth breadth = method == WIDE ? SWEEP_WIDE : SWEEP_NARROW;
-  if (nodes_are_crowded()) make_room();
-  if (method == WIDE || method == NARROW) sweep_resume(breadth);
-  bool is_spent = !cell || cell->effort > search.measure_patience;
-  archive_measure(method == POOL_MEASURE, method == POOL_MEASURE && is_spent);
-  if (method == POOL_MEASURE && is_spent) {
-    search.measure_patience = 1024 * some_length(1024);
-    return tactics_survey_game();
-  }
-  do {
-    if (method == GAMES) {
-      tactics_play_game();
-    } else if (method == SURVEYS) {
-      survey();
-    } else if (method == WIDE || method == NARROW) {
-      sweep_step(breadth);
-    } else if (method == AUDITS) {
-      return audit();
-    } else if (cell && cell->node) {
-      tactics_vary(cell);
-    } else {
-      return;
-    }
-  } while (rollout.cost < end && !has_offer());
-}
-
-static bool is_available(int method) {
-  bool knows_slots = rollout.may_read && slots.moves >= LEAST_SURVEYED_MOVES;
-  if (method == WIDE) return HAS_PART(STATES) && knows_slots;
-  if (method == NARROW) return HAS_PART(SWEEPS) && knows_slots;
-  if (method == POOL_MEASURE) return HAS_PART(MEASURE) && knows_slots;
-  if (method == AUDITS) return rollout.may_copy && rollout.may_read;
-  return method != GAMES;
-}
-
-/* A method's weight grows with the share of its own time that had passed at its last discovery. */
-static double weight_of_method(int method) {
-  const struct Account *account = &accounts[method];
-  if (method == SURVEYS && search.lessons) return kWeights[POOL_EXTREMES];
-  if (method == AUDITS || !HAS_PART(SHARES)) return kWeights[method];
-  double paid = (account->spent_when_paid + 1.0) / (account->spent + 1.0);
-  return kWeights[method] * (1 + 4 * paid * paid);
-}
-
-/* Random games have the opening and a fixed share, so no game is fuzzed much worse than by them. */
-static int next_method(void) {
-  int64_t others = rollout.cost - accounts[GAMES].spent;
-  if (HAS_PART(GAMES) && 3 * (accounts[GAMES].spent - OPENING_COST) <= others) return GAMES;
-  int best = SURVEYS;
-  for (int method = 0; method < METHODS; method++) {
-    if (!is_available(method)) {
-      accounts[method].due = accounts[SURVEYS].due;
-    } else if (accounts[method].due < accounts[best].due) {
-      best = method;
-    }
-  }
-  return best;
-}
-
-static void charge(int64_t cost, bool has_paid) {
-  struct Account *account = &accounts[search.method];
-  account->spent += cost;
-  if (has_paid) account->spent_when_paid = account->spent;
-  /* A turn with nothing to do must pass on as well. */
-  account->due += (cost < TURN_COST / 4 ? TURN_COST / 4 : cost) / weight_of_method(search.method);
-}
-
-static enum Offer after_failure(void) {
-  search.failed_in = rollout.stage;
-  search.failed_on_copy = gf_record->on_copy;
-  rollout_abandon();
-  if (search.failed_in == IN_COPY || search.failed_in == IN_SEARCH) stop_copying();
-  return OFFER_FAILURE;
-}
-
-static enum Offer rehearse_turn(void) {
-  search.method = next_method();
-  int64_t cost = rollout.cost, found = archive_discoveries + sweep_layers;
-  bool has_failed = !known_failures_rehearse(take_turn, !search.believes_failures);
-  enum Offer offer = has_failed               ? after_failure()
-                     : !has_offer()           ? OFFER_NONE
-                     : route_is_full()        ? OFFER_GAME
-                     : search.method == GAMES ? OFFER_UNSEEN
-                                              : OFFER_SEEN;
-  charge(rollout.cost - cost, archive_discoveries + sweep_layers != found);
-  return offer;
-}
-
-/* The engine has played the moves of a failed rehearsal, and nothing went wrong. */
-static void doubt(void) {
-  if (search.failed_in == IN_READ) {
-    rollout.may_read &= ++search.failed_reads < MOST_FAILED_READS;
-  } else if (search.failed_in != IN_COPY && ++search.doubts >= MOST_DOUBTS) {
-    search.doubts = 0;
-    /* With no copy to blame, the game does not repeat itself. The harness says so. */
-    search.believes_failures = !rollout.may_copy;
-    stop_copying();
-  }
 }
 
 static void keep_lesson(void) {
@@ -219,42 +74,123 @@ static void keep_lesson(void) {
   search.lesson_bytes += bytes;
 }
 
+static void survey(void) {
+  static struct Lesson *lesson; /* Freed only here, since a study may be left by a long jump. */
+  free(lesson);
+  if (!(lesson = search.lessons)) return tactics_survey_game();
+  search.lessons = lesson->next;
+  search.lesson_bytes -= sizeof(struct Lesson) + lesson->size;
+  tactics_study(lesson->bytes, lesson->size);
+}
+
+static bool has_offer(void) { return edges.has_news || rehearsal.has_warning || route_is_full(); }
+
+static bool turn_goes_on(int64_t end) { return rollout.cost < end && !has_offer(); }
+
+/* Another measure is drawn once the last has stopped rising. Later ones may get more patience. */
+static bool renews_measure(const struct Cell *best) {
+  static int64_t measures, patience;
+  if (best && best->effort <= patience) return false;
+  patience = LEAST_MEASURE_PATIENCE * some_length(1 + ++measures / MEASURES_A_STEP);
+  archive_renew_measure();
+  return true;
+}
+
+static void vary_cell(enum Pool pool, int64_t end) {
+  struct Cell *cell = archive_draw(pool);
+  if (pool == POOL_MEASURE) {
+    bool is_renewed = renews_measure(cell);
+    archive_set_measuring(true);
+    if (is_renewed) return tactics_survey_game();
+  }
+  if (!cell) return;
+  do tactics_vary(cell);
+  while (turn_goes_on(end));
+}
+
+static void take_turn(void) {
+  int64_t end = rollout.cost + TURN_COST;
+  int method = search.method;
+  make_room();
+  archive_set_measuring(false);
+  if (method < POOLS) return vary_cell(method, end);
+  if (method == AUDITS) return trust_audit();
+  if (method == TWEAKS) {
+    for (struct Cell *cell; turn_goes_on(end) && (cell = archive_draw_key());) tactics_tweak(cell);
+    return;
+  }
+  if (method == GAMES || method == SURVEYS) {
+    do method == GAMES ? tactics_play_game() : survey();
+    while (turn_goes_on(end));
+    return;
+  }
+  enum Breadth breadth = method == WIDE_SWEEP ? SWEEP_WIDE : SWEEP_NARROW;
+  sweep_resume(breadth);
+  do sweep_step(breadth);
+  while (turn_goes_on(end));
+}
+
+static enum Offer rehearse_turn(void) {
+  search.method = schedule_next(search.lessons);
+  int64_t cost = rollout.cost, records = archive_records + sweep_depth;
+  bool has_failed = !known_failures_rehearse(take_turn, trust_game_repeats());
+  if (has_failed) trust_note_failure();
+  schedule_charge(rollout.cost - cost, archive_records + sweep_depth != records);
+  if (has_failed) return OFFER_FAILURE;
+  if (!has_offer()) return OFFER_NONE;
+  if (route_is_full() && !rehearsal.has_warning) return OFFER_ENDLESS;
+  return search.method == GAMES ? OFFER_LESSON : OFFER_ENTERED;
+}
+
 void search_learn(void) {
-  if (!search.has_started || search.offer == OFFER_UNSEEN) keep_lesson();
+  if (!search.has_started || search.offer == OFFER_LESSON) keep_lesson();
   if (!search.has_started) return;
+  if (search.record) {
+    record_counters[slot_hash(search.record->subject, search.record->value) % RECORD_COUNTERS] = 1;
+  }
   int64_t cost = EXEC_COST + (gf_record->moves - gf_record->moves_before_input) * rollout.move_cost;
   rollout.cost += cost;
-  charge(cost, false);
-  if (search.offer == OFFER_FAILURE && gf_record->survived == search.survived) doubt();
-  search.offer = OFFER_NONE;
+  schedule_charge(cost, false);
+  if (search.offer == OFFER_FAILURE && gf_record->survived == search.survived) trust_doubt();
+}
+
+static void start_search(unsigned seed) {
+  search.has_started = true;
+  chance = random_mix(seed);
+  rollout.may_copy = HAS_PART(COPIES) && !getenv("GAMEFUZZ_NO_COPIES");
+  nodes_set_budget(memory_budget());
+  edges_open();
+}
+
+/* Gives the route a header that plays on with seeded moves: about as many again, or more. */
+static void prolong_route(void) {
+  int level = bits_needed(route.length | 1 << (USUAL_LEVEL - 1));
+  uint64_t nonce = random_next(&chance);
+  memcpy(route.input, &nonce, HEADER_BYTES);
+  level += random_level(&chance, HIGHEST_LEVEL);
+  route.input[0] = LEVEL_BYTE + least_of(level, HIGHEST_LEVEL);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
   if (room < HEADER_BYTES) return size ? size : 1;
-  if (!search.has_started) {
-    search.has_started = true;
-    chance = random_mix(seed);
-    rollout.may_copy = HAS_PART(COPIES) && !getenv("GAMEFUZZ_NO_COPIES");
-    nodes_set_budget(memory_budget());
-    edges_open();
-  }
+  if (!search.has_started) start_search(seed);
   route_open(record_input_room() >= room ? gf_record->input : data, room);
   nodes_cut(0);
   edges_discard();
-  edges.has_untaken = rehearsal.has_warning = false;
+  edges.has_news = rehearsal.has_warning = false;
+
   rehearsal.is_on = true;
   int64_t end = rollout.cost + CALL_COST;
-  while (!(search.offer = rehearse_turn()) && rollout.cost < end) continue;
+  do search.offer = rehearse_turn();
+  while (search.offer == OFFER_NONE && rollout.cost < end);
   rehearsal.is_on = false;
   record_input_ends();
+
   search.survived = gf_record->survived;
+  search.record = search.offer == OFFER_NONE ? archive_unsaved_record() : NULL;
+  if (search.record) node_load(search.record->node);
   size = route_seal(search.offer == OFFER_FAILURE || rehearsal.has_warning);
-  if (search.offer == OFFER_GAME && !rehearsal.has_warning) {
-    /* A game that has outgrown its route goes on with moves that take no room. */
-    uint64_t nonce = random_next(&chance);
-    memcpy(route.input, &nonce, HEADER_BYTES);
-    route.input[0] = LEVEL_BYTE + HIGHEST_LEVEL - below(HIGHEST_LEVEL - USUAL_LEVEL);
-  }
+  if (search.offer == OFFER_ENDLESS) prolong_route();
   memmove(data, route.input, size);
   return size;
 }

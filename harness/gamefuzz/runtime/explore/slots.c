@@ -12,10 +12,14 @@ static int lengths[2], latest;
 
 struct Slots slots = {.values = readings[0]};
 
-static bool blocks_differ(const int64_t *left, const int64_t *right) {
+/* A bit for each slot of the block that differs. Most blocks have none. */
+static unsigned differing_slots(const int64_t *left, const int64_t *right) {
   const __m128i *a = (const __m128i *)left, *b = (const __m128i *)right;
-  __m128i differences = (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]);
-  return differences[0] | differences[1];
+  /* Saturation keeps a half of a slot from becoming 0, until each slot is one byte. */
+  __m128i low = _mm_packs_epi32(a[0] ^ b[0], a[1] ^ b[1]);
+  __m128i high = _mm_packs_epi32(a[2] ^ b[2], a[3] ^ b[3]);
+  __m128i words = _mm_packs_epi32(low, high), zero = _mm_setzero_si128();
+  return UINT8_MAX & ~_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(words, zero), zero));
 }
 
 static void note_change(int slot, int64_t before, int64_t value, bool follows) {
@@ -43,10 +47,7 @@ void slots_read(const struct GfState *state, bool follows) {
   slots.changed = 0;
   slots.moves += follows;
   for (int block = 0; block < longer; block += BLOCK_SLOTS) {
-    if (!blocks_differ(old + block, new + block)) continue;
-    unsigned differing = 0;
-    for (int at = 0; at < BLOCK_SLOTS; at++)
-      differing |= (old[block + at] != new[block + at]) << at;
+    unsigned differing = differing_slots(old + block, new + block);
     for (; differing; differing &= differing - 1) {
       int slot = block + __builtin_ctz(differing);
       note_change(slot, old[slot], new[slot], follows);

@@ -1,123 +1,51 @@
 #include "sweep.h"
 
-#include <stdlib.h>
-
 #include "archive.h"
 #include "bias.h"
 #include "chance.h"
-#include "driver.h"
-#include "parts.h"
+#include "frontier.h"
 #include "rollout.h"
 #include "slots.h"
 
-enum { FIRST_SIZE = 256, MOST_PARTNERS = 8, MOST_CHANGES_PAIRED = 4, LOOKUP_COST = 20 };
-enum { WIDE_TRIES = 128, NARROW_TRIES = 16, LEAST_ROLLOUTS = 256 };
+enum { WIDE_TRIES = 128, MOST_DOUBLINGS_OF_TRIES = 9, NARROW_TRIES = 16 };
+enum { LEAST_ROLLOUTS = 256, ALLOWANCE_SHARE = 16, MOST_CHOSEN_SLOTS = 8, MOST_ENCORES = 16 };
+enum { LOOKUP_COST = 20 };
 
-enum Novelty { OF_VALUES, OF_PAIRS, OF_STATES };
-
-/* The slots that the wide sweep leaves out. If it runs out of states, it looks more closely. */
-enum Ignored { MONOTONIC_SLOTS, RESTLESS_SLOTS, CLOCKS, NO_SLOTS, ALL_BUT_FLAGS, ALL_BUT_PARTNERS };
-
-struct Seen {
-  uint32_t key, length;
-};
+/* The slots that a sweep leaves out. Each time that the wide one runs out of states, it takes the
+ * next of those up to NO_SLOTS. */
+enum Ignored { MONOTONIC_SLOTS, RESTLESS_SLOTS, CLOCKS, NO_SLOTS, ALL_BUT_FLAGS, ALL_BUT_CHOSEN };
 
 struct Style {
-  enum Novelty novelty;
   enum Ignored ignored;
-  int partners[MOST_PARTNERS], partner_count;
-  int patience;
-  bool dives; /* Takes its states in any order, and plays on from a new one. */
+  bool takes_values_alone; /* A state is new if any one value is, and not only if all together. */
+  bool dives;              /* It takes its nodes in any order, and plays on from a new state. */
+  int patience;            /* The moves that a rollout makes without meeting a new state. */
+  int most_tries;          /* The rollouts from one node. */
+  int chosen[MOST_CHOSEN_SLOTS], chosen_count;
 };
 
 static struct Sweep {
-  struct Style style, winner;
-  struct Cell *goal, *won;
-  int tries_since_win;
+  struct Style style;
+  /* The slot that it tries to take further, or NO_SLOT. All else is new again with each of this
+   * slot's values, so a feature is a pair. */
+  int goal;
   bool looks_at[GF_MOST_SLOTS];
   int slot_count;
-  uint64_t hash;
-  int most_tries, layer, rounds;
+  uint64_t hash; /* Of the slots that it looks at. */
   int64_t rollouts, rollouts_left, allowance;
-
-  struct Seen *seen; /* A hash table. */
-  size_t seen_count, seen_size;
-  struct Node **queue; /* A ring. */
-  size_t first, queued, queue_size;
-
+  struct Frontier frontier;
   struct Node *node; /* The one being expanded. */
-  uint64_t tries, choices;
+  int64_t tries, choices;
 } sweeps[BREADTHS];
 
-int64_t sweep_layers;
+/* The last narrow sweep that took its goal further. Its style is tried again from there. */
+static struct {
+  struct Style style;
+  struct Cell *cell;
+  int encores;
+} winner;
 
-static void *allocate(size_t count, size_t size) {
-  void *memory = calloc(count, size);
-  if (!memory) gf_refuse("out of memory");
-  nodes_charge(count * size);
-  return memory;
-}
-
-static void deallocate(void *memory, size_t count, size_t size) {
-  free(memory);
-  nodes_charge(-(int64_t)(count * size));
-}
-
-static struct Seen *place_of_key(const struct Sweep *sweep, uint32_t key) {
-  size_t mask = sweep->seen_size - 1, at = key & mask;
-  while (sweep->seen[at].key && sweep->seen[at].key != key) at = (at + 1) & mask;
-  return &sweep->seen[at];
-}
-
-static void grow_seen(struct Sweep *sweep) {
-  struct Seen *old = sweep->seen;
-  size_t size = sweep->seen_size;
-  sweep->seen = allocate(sweep->seen_size = size ? 2 * size : FIRST_SIZE, sizeof *old);
-  for (size_t at = 0; at < size; at++) {
-    if (old[at].key) *place_of_key(sweep, old[at].key) = old[at];
-  }
-  deallocate(old, size, sizeof *old);
-}
-
-/* Whether the sweep has not seen this feature, or only after more moves. */
-static bool is_new_or_sooner(struct Sweep *sweep, uint64_t feature) {
-  if (2 * sweep->seen_count >= sweep->seen_size) grow_seen(sweep);
-  uint32_t key = feature >> 32 ? feature >> 32 : 1;
-  struct Seen *seen = place_of_key(sweep, key);
-  rollout.cost += LOOKUP_COST;
-  if (seen->key && (seen->length <= (uint32_t)route.length || !HAS_PART(SOONER))) return false;
-  sweep->seen_count += !seen->key;
-  *seen = (struct Seen){key, route.length};
-  return true;
-}
-
-static struct Node **queue_place(const struct Sweep *sweep, size_t index) {
-  return &sweep->queue[(sweep->first + index) & (sweep->queue_size - 1)];
-}
-
-static void enqueue(struct Sweep *sweep, struct Node *node) {
-  if (!node) return;
-  if (sweep->queued == sweep->queue_size) {
-    size_t size = sweep->queued ? 2 * sweep->queued : FIRST_SIZE;
-    struct Node **queue = allocate(size, sizeof *queue);
-    for (size_t index = 0; index < sweep->queued; index++)
-      queue[index] = *queue_place(sweep, index);
-    deallocate(sweep->queue, sweep->queue_size, sizeof *queue);
-    sweep->queue = queue;
-    sweep->queue_size = size;
-    sweep->first = 0;
-  }
-  *queue_place(sweep, sweep->queued++) = node_hold(node);
-}
-
-static struct Node *dequeue(struct Sweep *sweep) {
-  struct Node **place = queue_place(sweep, sweep->style.dives ? below(sweep->queued) : 0),
-              *node = *place;
-  *place = *queue_place(sweep, 0);
-  sweep->first++;
-  sweep->queued--;
-  return node;
-}
+int sweep_depth;
 
 static void drop_node(struct Sweep *sweep) {
   struct Node *node = sweep->node;
@@ -126,19 +54,29 @@ static void drop_node(struct Sweep *sweep) {
 }
 
 void sweep_stop(enum Breadth breadth) {
-  struct Sweep *sweep = &sweeps[breadth];
-  drop_node(sweep);
-  while (sweep->queued) node_release(dequeue(sweep));
-  deallocate(sweep->seen, sweep->seen_size, sizeof *sweep->seen);
-  deallocate(sweep->queue, sweep->queue_size, sizeof *sweep->queue);
-  sweep->seen = NULL;
-  sweep->queue = NULL;
-  sweep->seen_count = sweep->seen_size = sweep->queue_size = 0;
+  drop_node(&sweeps[breadth]);
+  frontier_clear(&sweeps[breadth].frontier);
+}
+
+static bool is_ignored(enum Ignored ignored, int slot) {
+  if (ignored == MONOTONIC_SLOTS) return slot_is_monotonic(slot) || slot_is_noise(slot);
+  if (ignored == RESTLESS_SLOTS) return slot_is_restless(slot);
+  if (ignored == CLOCKS) return slot_is_clock(slot);
+  if (ignored == ALL_BUT_FLAGS) return slots.habits[slot].is_number;
+  return ignored == ALL_BUT_CHOSEN;
+}
+
+static void choose_slots(struct Sweep *sweep) {
+  const struct Style *style = &sweep->style;
+  sweep->slot_count = slots.count;
+  for (int slot = 0; slot < slots.count; slot++) {
+    sweep->looks_at[slot] = !is_ignored(style->ignored, slot);
+  }
+  for (int at = 0; at < style->chosen_count; at++) sweep->looks_at[style->chosen[at]] = true;
 }
 
 static bool looks_at(const struct Sweep *sweep, int slot) {
-  return slot < sweep->slot_count ? sweep->looks_at[slot]
-                                  : sweep->style.ignored != ALL_BUT_PARTNERS;
+  return slot < sweep->slot_count ? sweep->looks_at[slot] : sweep->style.ignored != ALL_BUT_CHOSEN;
 }
 
 void sweep_resume(enum Breadth breadth) {
@@ -150,149 +88,127 @@ void sweep_resume(enum Breadth breadth) {
   rollout.cost += slots.count;
 }
 
-static uint64_t feature_of(int slot) {
-  return random_mix(slot_hash(slot, slots.values[slot]) + slot);
+static bool is_new_feature(struct Sweep *sweep, uint64_t feature) {
+  if (rollout.is_over) return false;
+  if (sweep->goal != NO_SLOT) feature += random_mix(slots.values[sweep->goal]);
+  rollout.cost += LOOKUP_COST;
+  return frontier_is_new(&sweep->frontier, feature, route.length);
 }
 
 /* Takes in the state that has just been read, and says whether to go on from it. */
 static bool is_new_state(struct Sweep *sweep) {
-  bool is_new = false;
-  int paired = 0;
-  uint64_t context = sweep->goal ? feature_of(sweep->goal->subject) : 0;
+  bool has_new_value = false;
   for (const struct Change *it = slots.changes; it < slots.changes + slots.changed; it++) {
     if (!looks_at(sweep, it->slot)) continue;
-    sweep->hash += slot_hash(it->slot, slots.values[it->slot]) - slot_hash(it->slot, it->before);
-    if (sweep->style.novelty == OF_STATES || rollout.is_over) continue;
-    uint64_t feature = feature_of(it->slot) + 3 * context;
-    is_new |= is_new_or_sooner(sweep, feature);
-    if (sweep->style.novelty != OF_PAIRS || paired++ >= MOST_CHANGES_PAIRED) continue;
-    for (int index = 0; index < sweep->style.partner_count; index++) {
-      is_new |= is_new_or_sooner(sweep, feature + feature_of(sweep->style.partners[index]));
-    }
+    uint64_t hash = slot_hash(it->slot, slots.values[it->slot]);
+    sweep->hash += hash - slot_hash(it->slot, it->before);
+    if (sweep->style.takes_values_alone) has_new_value |= is_new_feature(sweep, hash + it->slot);
   }
-  if (sweep->style.novelty != OF_STATES || rollout.is_over) return is_new;
-  return is_new_or_sooner(sweep, sweep->hash + context);
+  return sweep->style.takes_values_alone ? has_new_value : is_new_feature(sweep, sweep->hash);
 }
 
-static bool is_ignored(enum Ignored ignored, int slot) {
-  if (ignored == MONOTONIC_SLOTS)
-    return HAS_PART(CLOCKS) && (slot_is_monotonic(slot) || slot_is_noise(slot));
-  if (ignored == RESTLESS_SLOTS) return HAS_PART(CLOCKS) && slot_is_restless(slot);
-  if (ignored == CLOCKS) return HAS_PART(CLOCKS) && slot_is_clock(slot);
-  if (ignored == ALL_BUT_FLAGS) return slots.habits[slot].is_number;
-  return ignored == ALL_BUT_PARTNERS;
-}
-
-static void choose_slots(struct Sweep *sweep) {
-  const struct Style *style = &sweep->style;
-  sweep->slot_count = slots.count;
-  for (int slot = 0; slot < slots.count; slot++) {
-    sweep->looks_at[slot] = !is_ignored(style->ignored, slot);
-  }
-  for (int at = 0; style->ignored == ALL_BUT_PARTNERS && at < style->partner_count; at++) {
-    sweep->looks_at[style->partners[at]] = true;
-  }
-}
-
-static void plan_wide(struct Sweep *sweep) {
-  sweep->style = (struct Style){OF_STATES, sweep->rounds % (NO_SLOTS + 1), .patience = 1};
-  choose_slots(sweep);
-  sweep->most_tries = WIDE_TRIES;
+static void start_wide(struct Sweep *sweep) {
+  static int64_t started;
+  int doublings = least_of(started / (NO_SLOTS + 1), MOST_DOUBLINGS_OF_TRIES);
+  enum Ignored ignored = started++ % (NO_SLOTS + 1);
+  sweep->style = (struct Style){ignored, .patience = 1, .most_tries = WIDE_TRIES << doublings};
+  sweep->goal = NO_SLOT;
   sweep->rollouts_left = INT64_MAX;
-  sweep->rounds++;
   rollout_start_game();
 }
 
-static void draw_style(struct Style *style) {
-  style->novelty = (int)below(OF_STATES + 1);
-  if (style->novelty == OF_PAIRS && !HAS_PART(PAIRS))
-    style->novelty = one_in(2) ? OF_VALUES : OF_STATES;
-  style->ignored = below(CLOCKS + 1);
-  if (style->novelty == OF_VALUES && one_in(2)) style->ignored = ALL_BUT_FLAGS;
-  if (style->novelty == OF_STATES && !one_in(4)) style->ignored = ALL_BUT_PARTNERS;
-  int wanted = style->novelty == OF_PAIRS ? MOST_PARTNERS : 2 + below(MOST_PARTNERS - 1);
-  style->partner_count = slots_draw(style->partners, wanted);
-  style->dives = !one_in(3);
-  style->patience = one_in(2) ? 1 : 2 << below(3);
-}
-
-static void plan_narrow(struct Sweep *sweep) {
-  static const enum Pool kRoots[] = {POOL_EXTREMES, POOL_EXTREMES, POOL_EXTREMES, POOL_EDGES,
-                                     POOL_VALUES,   POOL_LENGTH,   POOLS};
-  struct Cell *cell = NULL;
-  if (sweep->won && !one_in(4 + 0) && sweep->tries_since_win++ < 16) {
-    sweep->style = sweep->winner;
-    cell = sweep->won;
-  } else {
-    draw_style(&sweep->style);
-    enum Pool pool = kRoots[below(sizeof kRoots / sizeof *kRoots)];
-    if (pool != POOLS) cell = archive_draw(pool);
+static struct Style draw_style(void) {
+  struct Style style = {below(CLOCKS + 1), .most_tries = NARROW_TRIES};
+  style.takes_values_alone = one_in(2);
+  style.dives = !one_in(3);
+  style.patience = one_in(2) ? 1 : 2 << below(3);
+  if (style.takes_values_alone && one_in(2)) style.ignored = ALL_BUT_FLAGS;
+  if (!style.takes_values_alone && !one_in(4)) {
+    style.ignored = ALL_BUT_CHOSEN;
+    style.chosen_count = slots_draw(style.chosen, 2 + below(MOST_CHOSEN_SLOTS - 1));
   }
-  choose_slots(sweep);
-  sweep->most_tries = NARROW_TRIES;
-  sweep->rollouts_left = sweep->allowance =
-      LEAST_ROLLOUTS * some_length(1 + sweep->rollouts / LEAST_ROLLOUTS / 16);
-  sweep->goal = cell && cell_has_slot(cell) && HAS_PART(SERIAL) ? cell : NULL;
-  if (!cell || !cell->node || !cell->node->length) return rollout_start_game();
-  struct Node *node = cell->node;
-  cell->effort += LEAST_ROLLOUTS;
-  node_load(node);
-  int back = node->is_over || one_in(2)
-                 ? least_of(some_length(node->length) * (1 + below(4)), node->length)
-                 : 0;
-  rollout_start_at(node, node->length - back);
+  return style;
 }
 
-/* The sweep has set a record, so it starts afresh from there. */
-static void follow_record(struct Sweep *sweep) {
-  sweep->winner = sweep->style;
-  sweep->won = archive_progress(sweep->goal->subject);
-  sweep->tries_since_win = 0;
-  sweep_stop(SWEEP_NARROW);
-  sweep->rollouts_left = sweep->allowance;
-  if (!rollout.is_over) enqueue(sweep, rollout_node());
+/* NULL stands for the first state. */
+static struct Cell *draw_root(void) {
+  static const enum Pool kPools[] = {POOL_EXTREMES, POOL_EXTREMES, POOL_EXTREMES,
+                                     POOL_EDGES,    POOL_VALUES,   POOL_LENGTH};
+  size_t count = sizeof kPools / sizeof *kPools, drawn = below(count + 1);
+  return drawn < count ? archive_draw(kPools[drawn]) : NULL;
+}
+
+static void start_narrow(struct Sweep *sweep) {
+  bool is_encore = winner.cell && !one_in(4) && winner.encores++ < MOST_ENCORES;
+  sweep->style = is_encore ? winner.style : draw_style();
+  struct Cell *cell = is_encore ? winner.cell : draw_root();
+  sweep->goal = cell ? cell_slot(cell) : NO_SLOT;
+  int64_t most = 1 + sweep->rollouts / LEAST_ROLLOUTS / ALLOWANCE_SHARE;
+  sweep->rollouts_left = sweep->allowance = LEAST_ROLLOUTS * some_length(most);
+  struct Node *node = cell ? cell->node : NULL;
+  if (!node || !node->length) return rollout_start_game();
+  cell->effort += LEAST_ROLLOUTS;
+  int back = node->is_over || one_in(2) ? some_length(node->length) * (one_in(2) ? 1 : 4) : 0;
+  node_load(node);
+  rollout_start_at(node, node->length - least_of(back, node->length));
 }
 
 static void start_sweep(enum Breadth breadth) {
   struct Sweep *sweep = &sweeps[breadth];
   sweep_stop(breadth);
-  breadth == SWEEP_WIDE ? plan_wide(sweep) : plan_narrow(sweep);
-  if (!rollout.is_over) enqueue(sweep, rollout_node());
+  breadth == SWEEP_WIDE ? start_wide(sweep) : start_narrow(sweep);
+  if (!rollout.is_over) frontier_push(&sweep->frontier, rollout_node());
   rollout_end();
+  choose_slots(sweep);
   sweep_resume(breadth);
+}
+
+/* If the last move has taken the goal further, the sweep starts afresh from there. */
+static bool follows_goal(struct Sweep *sweep) {
+  struct Cell *cell = sweep->goal == NO_SLOT ? NULL : archive_progress(sweep->goal);
+  if (!cell) return false;
+  winner.style = sweep->style;
+  winner.cell = cell;
+  winner.encores = 0;
+  sweep_stop(SWEEP_NARROW);
+  sweep->rollouts_left = sweep->allowance;
+  if (!rollout.is_over) frontier_push(&sweep->frontier, rollout_node());
+  return true;
+}
+
+static void try_next_move(struct Sweep *sweep) {
+  const struct Style *style = &sweep->style;
+  int64_t number = sweep->tries++;
+  node_load(sweep->node);
+  rollout_start_at(sweep->node, sweep->node->length);
+  bias_set(UNIFORM);
+  if (sweep->choices <= style->most_tries) route_count(number);
+  for (int left = style->patience; left && rollout_can_move() && archive_move(true); left--) {
+    if (sweep->choices < (int64_t)route.choices) sweep->choices = route.choices;
+    bool is_new = rollout.has_values && is_new_state(sweep);
+    if (follows_goal(sweep)) break;
+    if (!is_new) continue;
+    frontier_push(&sweep->frontier, rollout_node());
+    if (!style->dives || sweep->rollouts_left-- <= 0) break;
+    left = style->patience + 1;
+  }
+  archive_end_rollout();
 }
 
 void sweep_step(enum Breadth breadth) {
   struct Sweep *sweep = &sweeps[breadth];
-  if (sweep->tries >= (uint64_t)least_of(sweep->choices, sweep->most_tries)) drop_node(sweep);
-  if (sweep->rollouts_left-- <= 0 || !(sweep->node || sweep->queued)) return start_sweep(breadth);
+  size_t queued = sweep->frontier.queued;
+  if (sweep->tries >= least_of(sweep->choices, sweep->style.most_tries)) drop_node(sweep);
+  if (sweep->rollouts_left-- <= 0 || !(sweep->node || queued)) return start_sweep(breadth);
   if (!sweep->node) {
-    sweep->node = dequeue(sweep);
+    sweep->node = frontier_take(&sweep->frontier, sweep->style.dives ? below(queued) : 0);
     sweep->tries = 0;
+    /* The first try shows how many there are. The moves after it vary, even if it has no choice. */
     sweep->choices = 1 + (sweep->style.patience > 1);
-    if (breadth == SWEEP_WIDE && sweep->node->length > sweep->layer) {
-      sweep->layer = sweep->node->length;
-      sweep_layers++;
+    if (breadth == SWEEP_WIDE && sweep_depth < sweep->node->length) {
+      sweep_depth = sweep->node->length;
     }
   }
   sweep->rollouts++;
-  node_load(sweep->node);
-  uint64_t number = sweep->tries++;
-  rollout_start_at(sweep->node, sweep->node->length);
-  bias_set(UNIFORM);
-  bool tries_all = sweep->choices <= (uint64_t)sweep->most_tries;
-  if (tries_all) route_count(number);
-  for (int left = sweep->style.patience; left && rollout_can_move() && archive_move(true); left--) {
-    if (sweep->choices < route.choices) sweep->choices = route.choices;
-    bool is_new = rollout.has_values && is_new_state(sweep);
-    if (sweep->goal && archive_progress(sweep->goal->subject)) {
-      follow_record(sweep);
-      break;
-    }
-    if (!is_new) continue;
-    enqueue(sweep, rollout_node());
-    if (!sweep->style.dives || sweep->rollouts_left-- <= 0) break;
-    left = sweep->style.patience + 1;
-  }
-  archive_end_rollout();
+  try_next_move(sweep);
 }

@@ -79,6 +79,12 @@ static void plan_fresh_moves(int count) {
   while (count--) plan.order[plan.length++] = FRESH;
 }
 
+/* Mostly a few. Any number, or nearly all, comes as often as its cost allows. */
+static int moves_to_take_back(void) {
+  if (!one_in(3 + route.length / 32)) return some_length(route.length);
+  return route.length + 1 - (one_in(3) ? some_length(route.length) : 1 + (int)below(route.length));
+}
+
 /* Plans a tactic on the current route, and returns how many of its moves are taken back first. */
 static int make_plan(enum Tactic tactic) {
   plan.length = 0;
@@ -88,7 +94,7 @@ static int make_plan(enum Tactic tactic) {
     for (int times = some_length(MOST_REPEATS); times; times--) plan_moves(0, count);
     return 0;
   }
-  int back = one_in(4) ? 1 + (int)below(least_of(route.length, 128)) : some_length(route.length);
+  int back = moves_to_take_back();
   if (tactic == BACK_UP || !HAS_PART(MUTATION)) return back;
   back = copy_last_moves(back);
   int span = some_length(back);
@@ -114,9 +120,9 @@ static void follow_plan(bool reads) {
 static void play_while_new(int64_t patience, bool reads) {
   int64_t allowance = game_allowance();
   for (int64_t left = patience; left && allowance && rollout_can_move(); left--, allowance--) {
-    int64_t before = archive_advances;
+    int64_t before = archive_discoveries;
     archive_move(reads);
-    if (archive_advances != before) left = patience + 1;
+    if (archive_discoveries != before) left = patience + 1;
   }
 }
 
@@ -137,6 +143,25 @@ void tactics_vary(struct Cell *cell) {
   int64_t patience = LEAST_PATIENCE * some_length(MOST_PATIENCE / LEAST_PATIENCE);
   play_while_new(patience + (plan.length ? 0 : back), reads);
   if (one_in(LEAVE_ONE_IN)) rollout_leave();
-  cell->effort += route.played - start + 1;
+  cell->effort += route.length - start + 1;
+  archive_end_rollout();
+}
+
+void tactics_tweak(struct Cell *cell) {
+  enum { USUAL_REACH = 8 };
+  struct Node *node = node_hold(cell->node);
+  node_load(node);
+  int reach = least_of(route.length, USUAL_REACH * some_length(LONGEST_PLAN));
+  int back = copy_last_moves(1 + below(reach));
+  plan.length = 0;
+  plan_fresh_moves(1);
+  plan_moves(1, back);
+  rollout_start_at(node, node->length - back);
+  node_release(node);
+  archive_aim_at(cell);
+  bias_set(UNIFORM);
+  follow_plan(true);
+  play_while_new(1, true);
+  cell->effort += back;
   archive_end_rollout();
 }

@@ -16,4 +16,7 @@ void tactics_study(const uint8_t *bytes, size_t size);
 /* Plays on from the cell's state, or from a little before it, or with an earlier move changed. */
 void tactics_vary(struct Cell *cell);
 
+/* Changes one move of the cell's route, keeps the others, and plays on only while that pays. */
+void tactics_tweak(struct Cell *cell);
+
 #endif

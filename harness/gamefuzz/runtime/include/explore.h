@@ -60,6 +60,10 @@ size_t gf_state_size(const struct GfState *state);
  * over may have other slots, or none. */
 size_t gf_state_read(const struct GfState *state, int64_t *values);
 
+/* Optional: the first so many slots matter in any game, as the number of legal moves and the final
+ * score do. Their extremes get a share of the search, however many other slots there are. */
+__attribute__((weak)) extern const int gf_key_slots;
+
 /* Defined by the search. Picks the index of one of these actions, as gf_pick(0, count - 1) does.
  * Knowing the actions lets the search favour some, and play one again in a changed game. */
 int64_t gf_pick_action(const int64_t *actions, int64_t count, int64_t player);

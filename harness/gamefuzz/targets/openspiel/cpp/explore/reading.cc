@@ -8,6 +8,7 @@
 
 #include "checking.h"
 #include "driver.h"
+#include "explore.h"
 #include "open_spiel/abseil-cpp/absl/container/flat_hash_map.h"
 #include "open_spiel/abseil-cpp/absl/strings/ascii.h"
 
@@ -20,6 +21,8 @@ using open_spiel::Game;
 using open_spiel::Player;
 using open_spiel::State;
 using Slots = std::span<int64_t>;
+
+enum { kLegalActions, kReturn, kMover, kFirstOfView };
 
 constexpr int kFailuresPerView = 4;
 // A whole number is read as it is, and a fraction in parts of this size.
@@ -174,8 +177,10 @@ size_t ReadView(const State& state, bool is_over, Slots slots) {
 
 }  // namespace
 
+// The fewest actions lead to dead ends and passes, and the extreme returns to the utility bounds.
+extern "C" const int gf_key_slots = kReturn + 1;
+
 size_t ReadState(const State& state, Player mover, Choices legal, Slots slots) {
-  enum { kMover, kLegalActions, kReturn, kFirstOfView };
   const bool is_over = mover == open_spiel::kTerminalPlayerId;
   slots[kMover] = is_over ? 0 : mover;
   slots[kLegalActions] = slots[kReturn] = 0;
