@@ -21,5 +21,6 @@ def test_a_known_trace_reaches_the_bug_and_random_play_does_not(bench, name):
 
 
 def test_each_hard_game_is_in_one_config():
-    listed = [entry.game.name for name in ["hard"] for entry in load_experiment(name).games]
+    configs = map(load_experiment, ["hard", "hard-held-out"])
+    listed = [entry.game.name for config in configs for entry in config.games]
     assert sorted(listed) == list(hard_games())
