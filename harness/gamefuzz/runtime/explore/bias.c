@@ -3,9 +3,7 @@
 #include "chance.h"
 #include "hints.h"
 
-enum { OPERAND_PLACES = 1024, LONGEST_ECHO = 8, MOST_ECHO_LEVEL = 10 };
-
-enum { MOST_CONTENDERS = 16 };
+enum { OPERAND_PLACES = 1024, LONGEST_ECHO = 8, MOST_ECHO_LEVEL = 10, MOST_CONTENDERS = 16 };
 
 static const uint64_t kGolden = UINT64_C(0x9e3779b97f4a7c15);
 
@@ -14,8 +12,7 @@ uint64_t chance;
 static struct {
   uint64_t taste; /* Decides the favourites. */
   uint32_t seed;
-  int grade_bits;  /* The values fall into 2^bits grades. With 0, the first or the last is favoured.
-                    */
+  int grade_bits;  /* The values fall into 2^bits grades. With 0, one end is favoured. */
   int steepness;   /* Each grade is 2^steepness times rarer than the one before. 0 is uniform. */
   bool is_shared;  /* Whether all roles have the same favourites. */
   int turn_mask;   /* If 1, odd moves have other favourites than even ones. */

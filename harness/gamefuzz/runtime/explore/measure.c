@@ -4,6 +4,7 @@
 #include "slots.h"
 
 enum { LOG_FRACTION_BITS = 8, MOST_DRAWN_SLOTS = 6, RARE_ONE_IN = 256 };
+enum { STRICT_FACTOR = 2, LOOSE_FACTOR = 16 };
 
 static struct {
   bool counts[GF_MOST_SLOTS];
@@ -35,7 +36,7 @@ void measure_draw(void) {
   int drawn[MOST_DRAWN_SLOTS];
   int count = slots_draw(drawn, 2 + below(MOST_DRAWN_SLOTS - 1));
   if (count && !one_in(3)) {
-    int64_t tolerance = one_in(3) ? 16 : 2;
+    int64_t tolerance = one_in(3) ? LOOSE_FACTOR : STRICT_FACTOR;
     int first = drawn[0], end = first + 1;
     while (first && are_alike(first - 1, drawn[0], tolerance)) first--;
     while (end < slots.count && are_alike(end, drawn[0], tolerance)) end++;

@@ -19,7 +19,7 @@ static struct {
   struct Node *origin; /* The last node on the route that is known to have a copy. */
   struct Node *here;
   bool has_unread_edges, read_the_last_state;
-  bool reading_takes_edges;
+  bool reading_takes_edges; /* In RuleBook it runs none of the game's code, nor does copying. */
   uint64_t seed;
   int64_t retries, watched_moves, watched_edges;
 } live = {.reading_takes_edges = true};
@@ -83,7 +83,8 @@ void rollout_start_game(void) {
 /* What copying and reading run is not part of any game, so their edges must not count as taken. */
 static struct GfState *copy_of(const struct GfState *state, size_t size) {
   read_unread_edges();
-  gf_record->on_copy = 1;
+  /* This may come before the exec starts, and a hang in here must be seen all the same. */
+  gf_record->on_copy = gf_record->in_input = 1;
   rollout.stage = IN_COPY;
   struct GfState *copy = gf_state_copy(state);
   rollout.stage = IN_SEARCH;
@@ -166,8 +167,9 @@ bool rollout_watch_move(int64_t *news, int64_t *watched) {
   *news = edges_read_one(is_sampled, &live.watched_edges);
   live.has_unread_edges = false;
   rollout.cost += edges.count / SCANNED_EDGES_A_UNIT;
-  if (is_sampled || live.watched_moves < SAMPLE_ONE_MOVE_IN)
+  if (is_sampled || live.watched_moves < SAMPLE_ONE_MOVE_IN) {
     rollout.move_cost = MOVE_COST + live.watched_edges / live.watched_moves;
+  }
   return true;
 }
 

@@ -35,11 +35,9 @@ static struct {
   } so_far;
 } next;
 
-static void write_header_byte(int at, unsigned value) { route.input[at] = value & UINT8_MAX; }
-
 static void write_allowance(unsigned attempts, bool runs_every_check) {
-  write_header_byte(0, runs_every_check ? CONFIRMING_BYTE : SEALED_BYTE);
-  for (int at = 1; at < HEADER_BYTES; at++, attempts >>= 8) write_header_byte(at, attempts);
+  route.input[0] = runs_every_check ? CONFIRMING_BYTE : SEALED_BYTE;
+  for (int at = 1; at < HEADER_BYTES; at++, attempts >>= 8) route.input[at] = attempts & UINT8_MAX;
 }
 
 void route_open(uint8_t *input, size_t room) {

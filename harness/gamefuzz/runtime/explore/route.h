@@ -12,6 +12,7 @@
 
 enum { MOST_MOVES = 1 << 17, MOST_MOVE_BYTES = (1 << 11) - 1 };
 
+/* One move of a route. Its picks are in the input. */
 struct Ply {
   uint16_t action;          /* The low bits of its action's id. */
   uint16_t action_bits : 5; /* How many of its bits chose the action. */

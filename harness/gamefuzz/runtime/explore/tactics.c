@@ -81,7 +81,8 @@ static void plan_fresh_moves(int count) {
 
 /* Mostly a few. Any number, or nearly all, comes as often as its cost allows. */
 static int moves_to_take_back(void) {
-  if (!one_in(3 + route.length / 32)) return some_length(route.length);
+  enum { FAR_ONE_IN = 3, AFFORDED_MOVES = 32 };
+  if (!one_in(FAR_ONE_IN + route.length / AFFORDED_MOVES)) return some_length(route.length);
   return route.length + 1 - (one_in(3) ? some_length(route.length) : 1 + (int)below(route.length));
 }
 
