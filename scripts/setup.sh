@@ -74,7 +74,6 @@ install_test_tools() {
         missing="$missing debian-archive-keyring"
     # Without what they recommend, Podman cannot run rootless and Chromium has no sandbox.
     [ -z "$missing" ] || apt_install --install-recommends $missing
-    have pdflatex || apt_install texlive-latex-base
     install_programs configs/sip.yaml
     have pdflatex || apt_install texlive-latex-base
 }
