@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# Every real bug in games/bugs/, under each OpenSpiel variant. docs/real-bugs.md describes them, and
+# Every real bug in games/bugs/, under each OpenSpiel variant. docs/bugs.md describes them, and
 # says what the run costs. benchmarks/openspiel_explore.py holds its results to os-explore's goals.
 cap: 30s
 trials: 10

@@ -1,6 +1,6 @@
 """Reads the file of a real bug, and applies its edits to the sources in the open_spiel wheel.
 
-docs/real-bugs.md describes the format. The wheel itself is never changed.
+docs/bugs.md describes the format. The wheel itself is never changed.
 """
 
 import hashlib
