@@ -18,6 +18,7 @@ from gamefuzz.model.limits import Limits
 from gamefuzz.model.variants import Variant
 from gamefuzz.runtime.record import Ending, Record
 from gamefuzz.targets.linking import KINDS, Target, build_target
+from gamefuzz.variants import VARIANTS
 from gamefuzz.workflows.fuzzing.arguments import chosen_variant, resolve_game
 
 GAMES = (
@@ -55,7 +56,9 @@ def main() -> int:
         cache = BuildCache(toolchain)
         for name in arguments.games:
             game = resolve_game(name)
-            variant, source = chosen_variant(game, None)
+            default, source = chosen_variant(game, None)
+            # A search would count its own work, and its replays where it cannot copy, as the cost.
+            variant = VARIANTS[default.forerunner or default.name]
             kind = KINDS[source.framework]
             variant = replace(variant, checks=kind.offered_checks(cache, source))
             single = build_target(cache, game, variant, LIBFUZZER)
