@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gamefuzz import compare, load_experiment, load_results
+from gamefuzz import compare, load_experiment, select
 from gamefuzz.errors import InputError
 from gamefuzz.model.games import Framework
 from gamefuzz.report.provenance import provenance_section
@@ -92,5 +92,5 @@ def test_checks_are_stored_only_when_set_and_set_runs_apart(load, tmp_path):
         "the set-up of os-whitebox differs: os-whitebox before, os-whitebox checks=length,undo now"
         in compare(tmp_path / "plain", tmp_path / "checked").warnings
     )
-    facts = provenance_section(load_results(tmp_path / "checked").manifest).blocks[0]
+    facts = provenance_section(select(tmp_path / "checked")).blocks[0]
     assert dict(facts.rows)["os-whitebox"] == "os-whitebox checks=length,undo"
