@@ -1,9 +1,5 @@
-"""The experiments by which docs/sip.md explains its results.
+"""The experiments by which docs/sip.md explains its results."""
 
-With --trials N it also plays N more campaigns of II.a and of the power mix on Linphone.
-"""
-
-import argparse
 from collections import Counter
 from dataclasses import replace
 
@@ -11,17 +7,18 @@ from gamefuzz.analysis.becker import power
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
 from gamefuzz.config.experiment import StrategySettings
+from gamefuzz.files import scratch_folder
 from gamefuzz.model.limits import Limits
 from gamefuzz.model.programs import shipped_programs
 from gamefuzz.paths import shipped
 from gamefuzz.storage.campaigns import load_campaigns
-from gamefuzz.storage.rows import TrialKey
+from gamefuzz.storage.program_findings import load_program_finding
 from gamefuzz.targets.programs.preparing import prepare
 from gamefuzz.targets.programs.traced import ProgramTracer, TracedProgram, traced_program
 from gamefuzz.targets.programs.tracer import CallTracer
-from gamefuzz.workflows.benchmark.plan import trial_seed
-from gamefuzz.workflows.strategies.campaign import CampaignPlan, run_campaign
+from gamefuzz.workflows.bundles.unpack import unpack
 
+PUBLISHED = shipped("results/published/sip")
 CRASHES = (
     ("baresip", "%s%s%s as the host in From", {b"127.0.0.1:5070>;": b"%s%s%s>;"}),
     ("linphone", "port 2147483648 in To", {b"5060>": b"2147483648>"}),
@@ -50,10 +47,21 @@ def highest_nodes(target: TracedProgram) -> None:
 
 
 def crashes_without_the_library(builds: BuildCache, targets: dict[str, TracedProgram]) -> None:
+    """Sends each of CRASHES, and one message for each distinct failure of the published run."""
+    cases = []
     for name, cause, changes in CRASHES:
-        program, message = targets[name].prepared.program, targets[name].grammar.seeds[0].text
+        message = targets[name].grammar.seeds[0].text
         for old, new in changes.items():
             message = message.replace(old, new)
+        cases.append((name, cause, message))
+    rows = load_campaigns(PUBLISHED).rows.values()
+    files = {(row.game, bug.message): bug.finding for row in rows for bug in row.bugs}
+    with scratch_folder() as folder, (PUBLISHED / "findings.tar.gz").open("rb") as archive:
+        unpack(archive, folder)
+        for (name, _), file in sorted(files.items()):
+            cases.append((name, file, load_program_finding(folder / file).message))
+    for name, cause, message in cases:
+        program = targets[name].prepared.program
         bare = replace(program, command=("env", "-u", "LD_PRELOAD", *program.command))
         bugs = [
             CallTracer(prepare(builds, it), Limits()).replay(message)[0] for it in (program, bare)
@@ -62,23 +70,8 @@ def crashes_without_the_library(builds: BuildCache, targets: dict[str, TracedPro
         print(f"{name}, {cause}: {loaded}; without the tracer's library: {alone}")
 
 
-def more_campaigns(linphone: TracedProgram, trials: int) -> None:
-    manifest = load_campaigns(shipped("results/published/sip")).manifest
-    settings, first = manifest.settings, manifest.games["linphone"].trials + 1
-    tracer = ProgramTracer(linphone.grammar, CallTracer(linphone.prepared, Limits()))
-    for player in ("II.a", "power mix"):
-        best = []
-        for trial in range(first, first + trials):
-            seed = trial_seed(settings.seed, TrialKey("linphone", player, "taint", 1, trial))
-            plan = CampaignPlan(manifest.players[player], settings.messages, {}, seed)
-            best.append(f"{max(run_campaign(tracer, plan).powers):.0f}")
-        print(f"linphone, {player}, each further campaign's highest power: {', '.join(best)}")
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=0, metavar="N")
-    trials, builds = parser.parse_args().trials, BuildCache(HostToolchain())
+    builds = BuildCache(HostToolchain())
     targets = {
         name: traced_program(builds, phone, StrategySettings.max_bytes)
         for name, phone in shipped_programs().items()
@@ -87,8 +80,6 @@ def main() -> None:
     for target in targets.values():
         highest_nodes(target)
     crashes_without_the_library(builds, targets)
-    if trials:
-        more_campaigns(targets["linphone"], trials)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema.json
 # The six taint-guided strategies of Becker et al. on three SIP phones, for `gamefuzz strategies`.
-trials: 3
+trials: 8
 seed: 1
 hang_limit: 5
 strategies:

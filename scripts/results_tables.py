@@ -269,6 +269,16 @@ def sip_claims() -> Rows:
     return rows_of(claims_table(load_campaigns(PUBLISHED / "sip")))
 
 
+def sip_crashes() -> Rows:
+    findings: dict[tuple[str, str], list[str]] = {}
+    for row in load_campaigns(PUBLISHED / "sip").rows.values():
+        for bug in row.bugs:
+            findings.setdefault((row.game, bug.message), []).append(bug.finding)
+    yield ["phone", "failure", "campaigns", "a finding"]
+    for (phone, message), files in sorted(findings.items()):
+        yield [phone, message, str(len(files)), f"`{min(files, key=lambda it: (len(it), it))}`"]
+
+
 def sip_payoffs() -> Rows:
     campaigns = load_campaigns(PUBLISHED / "sip")
     columns: dict[str, list[str]] = {}
@@ -300,6 +310,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
         sip_payoffs,
         sip_equilibria,
         sip_claims,
+        sip_crashes,
         runs,
     )
 }
