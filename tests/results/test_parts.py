@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gamefuzz import compare, load_experiment, load_results, write_report
+from gamefuzz import compare, load_experiment, load_results, select, write_report
 from gamefuzz.errors import InputError
 from gamefuzz.report.provenance import provenance_section
 from gamefuzz.storage.rows import Outcome, TrialRow
@@ -54,7 +54,7 @@ def manifest(tmp_path):
 
 
 def test_each_file_is_copied_hashed_and_shown(manifest, tmp_path):
-    facts, _, parts = provenance_section(manifest).blocks
+    facts, _, parts = provenance_section(select(tmp_path / "out")).blocks
     assert [row[1:3] for row in parts.table.rows] == [
         ["mutator", "mine.c"],
         ["mutator", "help.h"],

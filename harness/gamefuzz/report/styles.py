@@ -45,7 +45,7 @@ def series_styles(variants: Mapping[Series, str]) -> dict[Series, Style]:
     """Styles for series, given the name of each one's variant.
 
     The colour is the variant's. Under its own name and the default engine its line is solid. Any
-    other series has dashes that its name picks, so it looks the same from one report to the next,
+    other series has dashes that its name picks. So each looks the same from one report to the next,
     unless another series of that colour got there first.
     """
     styles: dict[Series, Style] = {}
@@ -54,8 +54,9 @@ def series_styles(variants: Mapping[Series, str]) -> dict[Series, Style]:
         colour = (known and known.colour) or GREY
         own = known is not None and series.label == name
         position = list(VARIANTS).index(name) if own else zlib.crc32(series.label.encode())
-        if own and series.engine == DEFAULT_ENGINE:
-            styles[series] = Style(colour, _MARKERS[position % len(_MARKERS)])
+        solid = Style(colour, _MARKERS[position % len(_MARKERS)])
+        if own and series.engine == DEFAULT_ENGINE and solid not in styles.values():
+            styles[series] = solid
             continue
         start = zlib.crc32((series.engine if own else " ".join(series)).encode())
         candidates = [
