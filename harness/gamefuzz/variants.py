@@ -97,12 +97,18 @@ def _without(feature: str, colour: str) -> Variant:
     return replace(_TURBO, name=f"rlc-turbo-no-{feature}", summary=summary, colour=colour)
 
 
+_PART_COLOURS = (
+    *("#77AADD", "#EE8866", "#44BB99", "#FFAABB", "#AAAA00", "#99DDFF"),
+    *("#4477AA", "#228833", "#AA3377", "#997700", "#225555", "#663333"),
+)
+
+
 def _exploring_without(whole: Variant, part: Part) -> Variant:
     return replace(
         whole,
         name=f"{whole.name}-no-{part}",
         summary=f"as {whole.name}, without its `{part}` part",
-        colour=None,
+        colour=_PART_COLOURS[list(Part).index(part) % len(_PART_COLOURS)],
         explorer=Explorer(without=part),
     )
 
