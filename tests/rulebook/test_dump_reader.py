@@ -79,9 +79,9 @@ def mutated(text, rng):
 
 def generate(text):
     model = read_model(text, "game.rl")
-    return [
-        emit_driver(model, variant) for variant in VARIANTS.values() if variant.framework == "rl"
-    ]
+    # An explorer's ablations all share its driver.
+    variants = [it for it in VARIANTS.values() if not (it.explorer and it.explorer.without)]
+    return [emit_driver(model, variant) for variant in variants if variant.framework == "rl"]
 
 
 def test_mutated_dumps(dump):

@@ -13,7 +13,7 @@ from gamefuzz.model.games import shipped_bugs
 from gamefuzz.model.goals import Bugs, Goal
 from gamefuzz.model.limits import Limits
 from gamefuzz.storage.rows import TrialKey
-from gamefuzz.workflows.benchmark import course, triage
+from gamefuzz.workflows.benchmark import course, oracle
 from gamefuzz.workflows.benchmark.trial import TrialTask
 from gamefuzz.workflows.bundles.create import write_bundle
 from gamefuzz.workflows.bundles.verify import verify_bundle
@@ -44,7 +44,7 @@ def test_a_live_defect_in_the_same_place_does_not_hide_the_bug(builds, engine):
 
 def test_a_seed_repeats_its_counts_however_long_triage_takes(builds, monkeypatch):
     first = run(builds, Live.SAME_PLACE).row
-    judge = triage.Triage.judge
+    judge = oracle.Oracle.judge
     calls = []
 
     def slow_once(self, failure):
@@ -52,7 +52,7 @@ def test_a_seed_repeats_its_counts_however_long_triage_takes(builds, monkeypatch
             calls.append(time.sleep(1.5))
         return judge(self, failure)
 
-    monkeypatch.setattr(triage.Triage, "judge", slow_once)
+    monkeypatch.setattr(oracle.Oracle, "judge", slow_once)
     again = run(builds, Live.SAME_PLACE, cap=1).row
     assert calls and (again.outcome, again.execs, again.moves) == (
         "found",
@@ -77,8 +77,8 @@ def test_a_trial_that_meets_only_live_defects_times_out_and_says_so(builds):
 
 
 def test_a_trial_with_too_many_failures_to_judge_is_no_timeout(builds, monkeypatch):
-    monkeypatch.setattr(triage, "_REPLAYED_FAILURES", 1)
-    monkeypatch.setattr(triage, "_MORE_A_SECOND", 0)
+    monkeypatch.setattr(oracle, "_REPLAYED_FAILURES", 1)
+    monkeypatch.setattr(oracle, "_MORE_A_SECOND", 0)
     row = run(builds, Live.SAME_PLACE).row
     assert (row.outcome, row.reason) == ("other_crash", "assertion") and row.seconds < 60
 
