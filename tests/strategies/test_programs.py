@@ -165,5 +165,5 @@ def test_the_published_run_is_the_whole_of_its_config():
     )
     trials = {name: game.trials for name, game in published.manifest.games.items()}
     assert trials == {entry.program.name: entry.trials for entry in experiment.programs}
-    assert (len(published.rows), published.pending) == (3 * 3 * (6 + 4), [])
+    assert (len(published.rows), published.pending) == (3 * 8 * (6 + 4), [])
     assert {len(row.power) for row in published.rows.values()} == {experiment.strategies.messages}
