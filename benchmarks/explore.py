@@ -16,6 +16,7 @@ from _medians import Median, medians
 
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import ExitCode
+from gamefuzz.report.wording import number
 from gamefuzz.workflows.benchmark.run import run_experiment
 
 CONFIGS = ("hard", "hard-held-out")
@@ -36,7 +37,7 @@ def ratio_text(games: Games, other: str) -> str:
     ours, theirs = (all(it[name].reached for it in games.values()) for name in (EXPLORE, other))
     if not (ours or theirs):
         return "unknown"
-    return f"{'' if ours and theirs else '≥ ' if ours else '≤ '}{ratio(games, other):,.3g}"
+    return f"{'' if ours and theirs else '≥ ' if ours else '≤ '}{number(ratio(games, other))}"
 
 
 def table(title: str, games: Games) -> str:
