@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -81,6 +82,15 @@ def test_a_hang_has_a_stack(bench):
     assert functions == ["misbehave", "play", "second"]
 
 
+def test_a_function_has_its_frame_at_whichever_instruction_it_is_stopped(bench):
+    binary, files = bench.build(MISHAPS, RULEBOOK).binary, SourceMap(MISHAPS)
+    symbols = subprocess.check_output(["nm", "--print-size", binary], text=True).splitlines()
+    start, size = (int(it, 16) for it in next(s for s in symbols if "misbehave" in s).split()[:2])
+    frames = call_stack(binary, range(start, start + size), files)
+    assert {frame.function for frame in frames} == {"misbehave"}
+    assert {frame.place is None for frame in frames} == {False, True}
+
+
 def test_a_sanitizers_report_has_a_stack_and_is_not_among_what_the_game_printed(bench):
     target = bench.build(MISHAPS, RULEBOOK, Sanitizer.ADDRESS)
     replay = bench.play(target, BOTH_MOVES, 9)
@@ -90,11 +100,11 @@ def test_a_sanitizers_report_has_a_stack_and_is_not_among_what_the_game_printed(
     assert replay.seen.log == ""
 
 
-def test_an_optimised_rulebook_game_has_no_frames(bench):
+def test_an_optimised_rulebook_game_has_no_lines(bench):
     target = bench.build(MISHAPS, "rlc-no-precons")
     replay = bench.play(target, BOTH_MOVES, 6)
     assert replay.record.stack
-    assert stack_of(target, replay, MISHAPS) == ()
+    assert not any(frame.place for frame in stack_of(target, replay, MISHAPS))
 
 
 def test_what_a_game_printed_before_it_failed_is_kept(bench):

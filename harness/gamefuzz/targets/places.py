@@ -37,6 +37,10 @@ class SourceMap:
         """The user's own files, as a message shows them."""
         return list(dict.fromkeys(map(shown_path, self._paths.values())))
 
+    def is_own(self, file: str) -> bool:
+        """Whether the file that the build knew by this name is one of the user's."""
+        return posixpath.normpath(file) in self._paths
+
     def place(self, file: str, line: int) -> Place:
         """The place of a line in the file that the build knew by this name."""
         name = posixpath.normpath(file)

@@ -33,7 +33,7 @@ _listings: dict[tuple[Path, tuple[int, ...]], str] = {}
 class Frame:
     function: str
     place: Place | None
-    """None in code that was compiled without line tables."""
+    """None in code without line tables, and at an instruction that belongs to no one line."""
 
     def __str__(self) -> str:
         return f"{self.function} at {self.place}" if self.place else self.function
@@ -72,7 +72,7 @@ def _frames(listing: str, files: SourceMap) -> Iterator[Frame]:
             continue
         if line not in ("0", "?"):
             yield Frame(function, files.place(file, int(line)))
-        elif "::" in function and not _WAYS_OF_FAILING.match(function):
+        elif files.is_own(file) or ("::" in function and not _WAYS_OF_FAILING.match(function)):
             yield Frame(function, None)
 
 
