@@ -15,6 +15,7 @@ variants:
   - rlc-explore-no-drift
   - rlc-explore-no-wide
   - rlc-explore-no-narrow
+  - rlc-explore-no-thorough
   - rlc-explore-no-shares
   - rlc-explore-no-copies
   - rlc-random
@@ -25,6 +26,7 @@ games:
   four_in_a_row: {rl: ../games/hard/four_in_a_row.rl}
   colony: {rl: ../games/hard/colony.rl}
   freighter: {rl: ../games/hard/freighter.rl}
+  golf: {rl: ../games/hard/golf.rl}
   blackjack: {depths: [790]}
   diagonal_streak: {depths: [150]}
   backgammon: {depths: [5]}

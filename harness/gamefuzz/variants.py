@@ -74,7 +74,6 @@ _RLC_EXPLORE = _exact(
     "rlc-explore",
     summary="legal moves, in a search that plays on from copies of new states",
     colour="#EE3377",
-    revision=1,
     forerunner="rlc-turbo",
     decoder=_TURBO.decoder,
     explorer=Explorer(),

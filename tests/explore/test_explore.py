@@ -21,6 +21,7 @@ pytestmark = pytest.mark.xdist_group("explore")
 
 GAMES = Path(__file__).with_name("games")
 PUZZLES, FORGER = GAMES / "puzzles.rl", GAMES / "forger.cc"
+GOLF = Path(__file__).parents[2] / "games" / "hard" / "golf.rl"
 DIALS, VOYAGE, NUMBER, LONG, FORCED, BOUNDLESS = range(1, 7)
 EXPLORE = VARIANTS["rlc-explore"]
 MOST_MOVES = 5_000_000
@@ -75,6 +76,11 @@ def test_an_ablation_loses_what_its_part_finds(build):
     moves = 3 * search(build(), VOYAGE).record.moves
     lesser = build(VARIANTS["rlc-explore-no-mutation"])
     assert not is_solved(search(lesser, VOYAGE, moves=moves), moves)
+
+
+def test_one_good_move_among_thousands_is_found_nine_times_in_a_row(builds):
+    game, moves = Game("golf", rl=RuleBookSource(GOLF)), 30_000_000
+    assert is_solved(search(build_target(builds, game, EXPLORE, LIBFUZZER), 1, moves=moves), moves)
 
 
 def test_the_archive_fills_only_its_share_of_the_memory_limit(build):

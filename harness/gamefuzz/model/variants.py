@@ -84,6 +84,7 @@ class Part(StrEnum):
     DRIFT = "drift"
     WIDE = "wide"
     NARROW = "narrow"
+    THOROUGH = "thorough"
     SHARES = "shares"
     COPIES = "copies"
 

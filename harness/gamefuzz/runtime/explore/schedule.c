@@ -3,14 +3,15 @@
 #include "parts.h"
 #include "rollout.h"
 #include "slots.h"
+#include "sweep.h"
 
 enum { OPENING_COST = 500000, OTHER_COST_PER_GAME_COST = 2, LEAST_SURVEYED_MOVES = 64 };
 enum { LESSON_WEIGHT = 12, MOST_BONUS = 4, IDLE_TURN_COST = TURN_COST / 4 };
 
 static const int kWeights[METHODS] = {
-    [POOL_EDGES] = 8,    [POOL_VALUES] = 4, [POOL_EXTREMES] = 12, [POOL_LENGTH] = 6,
-    [POOL_MEASURE] = 12, [SURVEYS] = 2,     [WIDE_SWEEP] = 16,    [NARROW_SWEEP] = 12,
-    [TWEAKS] = 16,       [AUDITS] = 1};
+    [POOL_EDGES] = 8,      [POOL_VALUES] = 4, [POOL_EXTREMES] = 12, [POOL_LENGTH] = 6,
+    [POOL_MEASURE] = 12,   [SURVEYS] = 2,     [WIDE_SWEEP] = 16,    [NARROW_SWEEP] = 12,
+    [THOROUGH_SWEEP] = 12, [TWEAKS] = 16,     [AUDITS] = 1};
 
 static struct Account {
   int64_t spent, spent_when_paid;
@@ -26,6 +27,7 @@ static bool is_available(int method) {
   bool knows_slots = rollout.may_read && slots.moves >= LEAST_SURVEYED_MOVES;
   if (method == WIDE_SWEEP) return HAS_PART(WIDE) && knows_slots;
   if (method == NARROW_SWEEP) return HAS_PART(NARROW) && knows_slots;
+  if (method == THOROUGH_SWEEP) return HAS_PART(THOROUGH) && knows_slots && sweep_met_many_choices;
   if (method == POOL_MEASURE) return HAS_PART(MEASURE) && knows_slots;
   if (method == TWEAKS) return HAS_PART(MUTATION) && &gf_key_slots && knows_slots;
   if (method == AUDITS) return rollout.may_copy && rollout.may_read;

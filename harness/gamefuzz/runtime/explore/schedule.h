@@ -5,8 +5,9 @@
 
 #include "archive.h"
 
-/* Each pool of the archive is a method too, which varies the routes to that pool's cells. */
-enum { GAMES = POOLS, SURVEYS, WIDE_SWEEP, NARROW_SWEEP, TWEAKS, AUDITS, METHODS };
+/* Each pool of the archive is a method too, which varies the routes to that pool's cells. The
+ * sweeps are in the order of their breadths. */
+enum { GAMES = POOLS, SURVEYS, WIDE_SWEEP, NARROW_SWEEP, THOROUGH_SWEEP, TWEAKS, AUDITS, METHODS };
 
 enum { TURN_COST = 20000 };
 

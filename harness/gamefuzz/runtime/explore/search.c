@@ -59,6 +59,7 @@ static size_t memory_budget(void) {
 
 static void make_room(void) {
   if (nodes_are_crowded()) sweep_stop(SWEEP_NARROW);
+  if (nodes_are_crowded()) sweep_stop(SWEEP_THOROUGH);
   if (nodes_are_crowded()) sweep_stop(SWEEP_WIDE);
   if (nodes_are_crowded()) archive_thin_out(2);
 }
@@ -124,7 +125,7 @@ static void take_turn(void) {
     while (turn_goes_on(end));
     return;
   }
-  enum Breadth breadth = method == WIDE_SWEEP ? SWEEP_WIDE : SWEEP_NARROW;
+  enum Breadth breadth = method - WIDE_SWEEP;
   sweep_resume(breadth);
   do sweep_step(breadth);
   while (turn_goes_on(end));

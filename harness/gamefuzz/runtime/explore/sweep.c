@@ -9,11 +9,20 @@
 
 enum { WIDE_TRIES = 128, MOST_DOUBLINGS_OF_TRIES = 9, NARROW_TRIES = 16 };
 enum { LEAST_ROLLOUTS = 256, ALLOWANCE_SHARE = 16, MOST_CHOSEN_SLOTS = 8, MOST_ENCORES = 16 };
+enum { MANY_CHOICES = 8 * WIDE_TRIES, THOROUGH_TRIES = 1 << 16, THOROUGH_ROLLOUTS = 1 << 22 };
 enum { LOOKUP_COST = 20 };
 
 /* The slots that a sweep leaves out. Each time that the wide one runs out of states, it takes the
  * next of those up to NO_SLOTS. */
-enum Ignored { MONOTONIC_SLOTS, RESTLESS_SLOTS, CLOCKS, NO_SLOTS, ALL_BUT_FLAGS, ALL_BUT_CHOSEN };
+enum Ignored {
+  MONOTONIC_SLOTS,
+  RESTLESS_SLOTS,
+  CLOCKS,
+  NO_SLOTS,
+  ALL_BUT_FLAGS,
+  ALL_BUT_PROGRESS,
+  ALL_BUT_CHOSEN
+};
 
 struct Style {
   enum Ignored ignored;
@@ -46,6 +55,7 @@ static struct {
 } winner;
 
 int sweep_depth;
+bool sweep_met_many_choices;
 
 static void drop_node(struct Sweep *sweep) {
   struct Node *node = sweep->node;
@@ -63,6 +73,7 @@ static bool is_ignored(enum Ignored ignored, int slot) {
   if (ignored == RESTLESS_SLOTS) return slot_is_restless(slot);
   if (ignored == CLOCKS) return slot_is_clock(slot);
   if (ignored == ALL_BUT_FLAGS) return slots.habits[slot].is_number;
+  if (ignored == ALL_BUT_PROGRESS) return !slot_is_monotonic(slot) || slot_is_clock(slot);
   return ignored == ALL_BUT_CHOSEN;
 }
 
@@ -138,13 +149,8 @@ static struct Cell *draw_root(void) {
   return drawn < count ? archive_draw(kPools[drawn]) : NULL;
 }
 
-static void start_narrow(struct Sweep *sweep) {
-  bool is_encore = winner.cell && !one_in(4) && winner.encores++ < MOST_ENCORES;
-  sweep->style = is_encore ? winner.style : draw_style();
-  struct Cell *cell = is_encore ? winner.cell : draw_root();
-  sweep->goal = cell ? cell_slot(cell) : NO_SLOT;
-  int64_t most = 1 + sweep->rollouts / LEAST_ROLLOUTS / ALLOWANCE_SHARE;
-  sweep->rollouts_left = sweep->allowance = LEAST_ROLLOUTS * some_length(most);
+/* Starts a rollout at the cell's state, or some moves before it. */
+static void start_near(struct Cell *cell) {
   struct Node *node = cell ? cell->node : NULL;
   if (!node || !node->length) return rollout_start_game();
   cell->effort += LEAST_ROLLOUTS;
@@ -153,10 +159,34 @@ static void start_narrow(struct Sweep *sweep) {
   rollout_start_at(node, node->length - least_of(back, node->length));
 }
 
+static void start_narrow(struct Sweep *sweep) {
+  bool is_encore = winner.cell && !one_in(4) && winner.encores++ < MOST_ENCORES;
+  sweep->style = is_encore ? winner.style : draw_style();
+  struct Cell *cell = is_encore ? winner.cell : draw_root();
+  sweep->goal = cell ? cell_slot(cell) : NO_SLOT;
+  int64_t most = 1 + sweep->rollouts / LEAST_ROLLOUTS / ALLOWANCE_SHARE;
+  sweep->rollouts_left = sweep->allowance = LEAST_ROLLOUTS * some_length(most);
+  start_near(cell);
+}
+
+/* Every other one starts with the game. The rest have patience, for moves that show no progress. */
+static void start_thorough(struct Sweep *sweep) {
+  static int64_t started;
+  bool is_plain = started++ % 2 == 0;
+  sweep->style =
+      (struct Style){ALL_BUT_PROGRESS, .takes_values_alone = true,
+                     .patience = is_plain ? 1 : 1 << below(3), .most_tries = THOROUGH_TRIES};
+  sweep->goal = NO_SLOT;
+  sweep->rollouts_left = THOROUGH_ROLLOUTS;
+  start_near(is_plain ? NULL : draw_root());
+}
+
 static void start_sweep(enum Breadth breadth) {
   struct Sweep *sweep = &sweeps[breadth];
   sweep_stop(breadth);
-  breadth == SWEEP_WIDE ? start_wide(sweep) : start_narrow(sweep);
+  if (breadth == SWEEP_WIDE) start_wide(sweep);
+  if (breadth == SWEEP_NARROW) start_narrow(sweep);
+  if (breadth == SWEEP_THOROUGH) start_thorough(sweep);
   if (!rollout.is_over) frontier_push(&sweep->frontier, rollout_node());
   rollout_end();
   choose_slots(sweep);
@@ -185,6 +215,7 @@ static void try_next_move(struct Sweep *sweep) {
   if (sweep->choices <= style->most_tries) route_count(number);
   for (int left = style->patience; left && rollout_can_move() && archive_move(true); left--) {
     if (sweep->choices < (int64_t)route.choices) sweep->choices = route.choices;
+    sweep_met_many_choices |= sweep->choices > MANY_CHOICES;
     bool is_new = rollout.has_values && is_new_state(sweep);
     if (follows_goal(sweep)) break;
     if (!is_new) continue;
