@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gamefuzz.errors import MachineError
+from gamefuzz.errors import GamefuzzError, MachineError
 from gamefuzz.execution.pool import LocalPool
 from gamefuzz.execution.progress import counted
 from gamefuzz.execution.supervisor import Job, supervise
@@ -82,7 +82,12 @@ def run_workers(
         for worker in workers:
             pool.submit(worker)
         while pool.running and not (failures or interrupted()):
-            failures += pool.collect(_LOOK_SECONDS)
+            try:
+                failures += pool.collect(_LOOK_SECONDS)
+            except GamefuzzError:
+                # Ctrl-C also kills a target that has not yet left our process group.
+                if not interrupted():
+                    raise
             show(sum((worker.tally for worker in workers), Tally()))
         failures += pool.stop()
     warnings = [warning for worker in workers for warning in worker.warnings]
