@@ -52,7 +52,8 @@ def choose_baseline(earlier: list[Path], latest: Grid) -> tuple[Path, Grid] | No
     Comparing with an interrupted night would let a regression through in the cells that it lacks.
     """
     partial = None
-    for folder in sorted(earlier, key=lambda f: load_manifest(f).started.timestamp(), reverse=True):
+    # Of two runs that started in one second, the later in the list is the later one.
+    for folder in sorted(earlier, key=lambda f: load_manifest(f).started.timestamp())[::-1]:
         grid = grid_of(load_results(folder))
         if share_trials(grid, latest):
             if not grid.unfinished:
