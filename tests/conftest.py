@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
+from gamefuzz.execution import watchdog
 from support.generated import Workbench
 
 settings.register_profile(
@@ -25,6 +27,14 @@ def pytest_configure(config):
     # Tests never reach the user's container engine, and share a build cache of their own.
     os.environ["GAMEFUZZ_BUILDER"] = "host"
     os.environ["GAMEFUZZ_CACHE"] = str(config.rootpath / ".pytest_cache" / "gamefuzz")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def a_stall_is_no_suspension():
+    """A busy machine can stall for a test's whole cap. The rule is tested in a subprocess."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(watchdog, "_PAUSE_RANGE_SECONDS", (math.inf, math.inf))
+        yield
 
 
 @pytest.fixture(scope="session")

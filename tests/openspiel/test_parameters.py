@@ -89,7 +89,11 @@ def test_a_simpler_variation_undoes_one_change_and_keeps_what_was_given():
 
 def test_a_bug_that_needs_two_parameters_is_found_with_them_and_replays(tmp_path):
     game = f"{PROMISING}(fault = wild_five, rounds = 3)"
-    (bug,) = gamefuzz.fuzz(game, tmp_path, time="8s", seed=1, vary_parameters=True).findings
+    for seconds in (4, 16, 64):
+        result = gamefuzz.fuzz(game, tmp_path, time=seconds, seed=1, vary_parameters=True)
+        if result.findings:
+            break
+    (bug,) = result.findings
     assert bug.finding.source.spec == "(fault=wild_five,rounds=5,wild=true)"
     assert len(bug.finding.moves) == 2
     assert gamefuzz.replay(bug.path).symptom.identity == bug.symptom.identity

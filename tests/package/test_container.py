@@ -75,6 +75,7 @@ def test_a_part_and_a_second_game_are_built_and_a_finding_has_its_call_stack(eng
     assert gamefuzz.run(config, tmp_path / "wide", builder="container").counts.failed == 0
 
 
+@pytest.mark.parametrize("engine", [podman_service], indirect=True)
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
     target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"].rl)
     with open_tracer(target, Conditions(1, Limits(None, 25, 64), 1)) as tracer:
@@ -187,7 +188,7 @@ def test_no_container_outlives_a_signal(engine, tmp_path, ending):
         finally:
             process.send_signal(ending)
     assert process.returncode == -ending
-    wait_until(lambda: engine.containers() == [], "the container is gone")
+    wait_until(engine.is_empty, "the container is gone")
 
 
 def test_an_unfit_base_image_is_reported_or_done_without_and_leaves_nothing(
@@ -205,4 +206,4 @@ def test_an_unfit_base_image_is_reported_or_done_without_and_leaves_nothing(
     with open_toolchain("auto") as toolchain:
         assert toolchain.identity["builder"] == "host"
     assert "failed: could not build the toolchain image" in capsys.readouterr().err
-    wait_until(lambda: engine.containers() == [], "the build's container is gone")
+    wait_until(engine.is_empty, "the build's container is gone")

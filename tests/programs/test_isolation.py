@@ -48,10 +48,10 @@ def send_from_child(prepared, message, user=None, prefix=()):
 
 def processes_with(word):
     found = []
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
+    for path in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if word.encode() in path.read_bytes():
-                found.append(int(path.parent.name))
+            if word.encode() in (path / "cmdline").read_bytes():
+                found.append(int(path.name))
     return found
 
 

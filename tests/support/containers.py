@@ -7,7 +7,7 @@ import ssl
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -97,6 +97,11 @@ class Engine:
     def containers(self):
         """Every container, those of an image build included."""
         return self.ask("ps", "--all", "--quiet", *["--external"] * (self.name == "Podman")).split()
+
+    def is_empty(self):
+        with suppress(AssertionError):  # Podman's listing can fail during a removal.
+            return self.containers() == []
+        return False
 
     def running(self):
         return self.ask("ps", "--quiet").split()

@@ -1,9 +1,11 @@
 """Builds RL games from text, and runs their targets for a fixed number of execs."""
 
 import subprocess
+from pathlib import Path
 from textwrap import dedent
 
 from gamefuzz import plugins
+from gamefuzz.execution.cores import fixed_addresses
 from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.model.games import Game, RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
@@ -37,13 +39,14 @@ class Workbench:
     def fuzz(self, target, execs=20_000, *flags, depth=1, cap=None, **settings):
         record = self.folder / "record"
         create_record(record, 16384)
-        subprocess.run(
-            [target.binary, "-seed=1", f"-runs={execs}", *flags],
-            env=target_environment(record, depth=depth, cap_seconds=cap, **settings),
-            cwd=self.folder,
-            capture_output=True,
-            timeout=300,
-        )
+        with fixed_addresses():
+            subprocess.run(
+                [target.binary, "-seed=1", f"-runs={execs}", *flags],
+                env=target_environment(Path(record.name), depth=depth, cap_seconds=cap, **settings),
+                cwd=self.folder,
+                capture_output=True,
+                timeout=300,
+            )
         return read_record(record)
 
     def trace(self, target, data, depth=1, **options):

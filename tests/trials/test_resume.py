@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -124,10 +125,9 @@ def test_a_run_suspended_whole_past_the_cap_stores_an_error_and_not_a_timeout(la
     run = lab.start()
 
     def started():
-        records = lab.scratch.glob("*/gamefuzz-record")
-        return [
-            it.pid for path in records if path.stat().st_size and (it := read_record(path)).execs
-        ]
+        with suppress(ValueError):  # The record is still being written.
+            records = map(read_record, lab.scratch.glob("*/gamefuzz-record"))
+            return [it.pid for it in records if it.execs]
 
     pids = [run.pid, *eventually(started, seconds=600)]
     for pid in pids:
