@@ -1,11 +1,10 @@
 """The median time to the bug in each cell of an experiment."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-from gamefuzz.analysis.survival import Bound, Sample, point_median
-from gamefuzz.storage.journal import read_rows
-from gamefuzz.storage.rows import Outcome, TrialRow
+from gamefuzz.analysis.cells import Cell, Metric, grid_of
+from gamefuzz.analysis.survival import Bound, point_median
+from gamefuzz.storage.reader import load_results
 from gamefuzz.workflows.benchmark.summary import Summary
 
 
@@ -25,13 +24,13 @@ def medians(summary: Summary) -> dict[tuple[str, int, str], Median]:
     """By game, depth and variant."""
     if summary.counts.failed:
         raise SystemExit(f"some trials failed: {summary.counts}")
-    cells: dict[tuple[str, int, str], list[TrialRow]] = defaultdict(list)
-    for row in read_rows(summary.folder).values():
-        cells[row.game, row.depth, row.variant].append(row)
-    return {cell: _median(rows) for cell, rows in cells.items()}
+    grid = grid_of(load_results(summary.folder))
+    if len(grid.manifest.config.engines) > 1:
+        raise SystemExit("give a config with one engine")
+    cells = grid.cells.items()
+    return {(k.game, k.depth, k.series.label): _median(it) for k, it in cells if it.trials}
 
 
-def _median(rows: list[TrialRow]) -> Median:
-    found = [row.outcome is Outcome.FOUND for row in rows]
-    median = point_median(Sample.of([row.seconds or 0.0 for row in rows], found))
-    return Median(median.value, median.bound is Bound.EXACT, sum(found), len(rows))
+def _median(cell: Cell) -> Median:
+    median = point_median(cell.samples[Metric.SECONDS])
+    return Median(median.value, median.bound is Bound.EXACT, cell.finds, cell.trials)

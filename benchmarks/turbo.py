@@ -17,8 +17,8 @@ CONFIGS = ("comparison", "deep", "harder", "ablation", "swarm")
 REFERENCE = "rlc-turbo"
 
 
-def cell(median: Median | None, reference: Median) -> str:
-    if median is None or median is reference or not reference.reached:
+def cell(median: Median | None, reference: Median | None) -> str:
+    if not (median and reference and reference.reached) or median is reference:
         return str(median or "")
     ratio = float(f"{median.seconds / reference.seconds:.2g}")
     return f"{median}, {'' if median.reached else '≥ '}{ratio:,g}x"
@@ -30,7 +30,9 @@ def table(config: str, folder: Path) -> str:
     bugs = [(entry.game.name, depth) for entry in experiment.games for depth in entry.depths]
     rows = [[config, *(f"{game} {depth}" for game, depth in bugs)], ["---"] * (len(bugs) + 1)]
     for entry in experiment.variants:
-        cells = (cell(measured.get((*bug, entry.label)), measured[*bug, REFERENCE]) for bug in bugs)
+        cells = (
+            cell(measured.get((*bug, entry.label)), measured.get((*bug, REFERENCE))) for bug in bugs
+        )
         rows.append([entry.label, *cells])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -70,3 +71,13 @@ def test_a_run_that_lacks_a_variant_is_refused(script, run, tmp_path):
     rows = bug_rows(script.games_of("rare-bugs"), "os-explore", 1)
     ended, said = run(write_results(tmp_path / "bugs", rows, cap=30))
     assert (ended, "has no trials of os-turbo" in said) == (2, True)
+
+
+def test_a_crash_does_not_shorten_a_benchmarks_median(script, tmp_path):
+    ends = [("other_crash", 0.1)] * 3 + [("found", 1), ("found", 2)]
+    rows = [row("os-turbo", number, *end, 9, "go") for number, end in enumerate(ends, start=1)]
+    summary = SimpleNamespace(
+        folder=write_results(tmp_path / "run", rows), counts=SimpleNamespace(failed=0)
+    )
+    (median,) = importlib.import_module("_medians").medians(summary).values()
+    assert (median.reached, median.found, median.trials) == (False, 2, 5)
