@@ -235,6 +235,14 @@ def test_only_the_chosen_measures_are_tested(tmp_path):
     assert "nothing to test" in compare(old, slower, measures="coverage").warnings[-1]
 
 
+def test_a_repeated_flag_adds_to_the_measures(tmp_path):
+    old = write_results(tmp_path / "old", night(1))
+    slower = write_results(tmp_path / "new", night(1, pace=3))
+    flags = ["--measures", "exec-time", "--measures", "execs"]
+    line = [sys.executable, "-m", "gamefuzz", "compare", old, slower, *flags]
+    assert subprocess.run(line, capture_output=True).returncode == 1
+
+
 @pytest.mark.parametrize(("pace", "code"), [(1, 0), (3, 1)])
 def test_a_closed_pipe_does_not_change_the_exit_code(tmp_path, pace, code):
     old = write_results(tmp_path / "old", night(1))

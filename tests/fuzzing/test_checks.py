@@ -59,6 +59,11 @@ def test_an_unknown_check_is_refused_with_the_choices(tmp_path, checks, words):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_repeated_flag_adds_to_the_checks(tmp_path):
+    run = command(tmp_path, "fuzz", LAYERS, "--checks", "none", "--checks", "invariant")
+    assert "none cannot be combined" in run.stderr
+
+
 def test_a_replay_runs_the_checks_that_the_finding_names(tmp_path):
     (bug,) = hunt(LAYERS, tmp_path, depth=LEAKY, checks="invariant").findings
     assert (bug.finding.checks, bug.finding.moves) == (("invariant",), ("step {door: 4}",))

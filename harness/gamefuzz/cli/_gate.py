@@ -14,7 +14,7 @@ ThresholdOption = Annotated[
     typer.Option(metavar="RATIO", help="How many times worse a change must be to be flagged."),
 ]
 MeasuresOption = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         metavar="NAME,...",
         help="Which of time, execs, exec-time, finds, crashes and coverage to gate on. Load "

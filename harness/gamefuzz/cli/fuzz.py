@@ -42,9 +42,11 @@ def command(
         bool, typer.Option("--keep-going", help="Look for more bugs after the first.")
     ] = False,
     checks: Annotated[
-        str,
-        typer.Option(metavar="all|none|NAME,...", help="The checks to run while playing."),
-    ] = "all",
+        list[str] | None,
+        typer.Option(
+            metavar="all|none|NAME,...", help="The checks to run while playing. [default: all]"
+        ),
+    ] = None,
     vary_parameters: Annotated[
         bool,
         typer.Option(
@@ -93,7 +95,7 @@ def command(
             memory_limit=memory_limit,
             shrink_time=shrink_time,
             builder=builder,
-            checks=checks,
+            checks=",".join(checks or ["all"]),
             vary_parameters=vary_parameters,
             against=against,
             mapping=mapping,
