@@ -54,12 +54,11 @@ def crashes_without_the_library(builds: BuildCache, targets: dict[str, TracedPro
         for old, new in changes.items():
             message = message.replace(old, new)
         cases.append((name, cause, message))
-    rows = load_campaigns(PUBLISHED).rows.values()
-    files = {(row.game, bug.message): bug.finding for row in rows for bug in row.bugs}
     with scratch_folder() as folder, (PUBLISHED / "findings.tar.gz").open("rb") as archive:
         unpack(archive, folder)
-        for (name, _), file in sorted(files.items()):
-            cases.append((name, file, load_program_finding(folder / file).message))
+        for bug in load_campaigns(PUBLISHED).distinct_bugs:
+            message = load_program_finding(folder / bug.finding).message
+            cases.append((bug.game, bug.finding, message))
     for name, cause, message in cases:
         program = targets[name].prepared.program
         bare = replace(program, command=("env", "-u", "LD_PRELOAD", *program.command))

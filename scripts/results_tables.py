@@ -270,13 +270,10 @@ def sip_claims() -> Rows:
 
 
 def sip_crashes() -> Rows:
-    findings: dict[tuple[str, str], list[str]] = {}
-    for row in load_campaigns(PUBLISHED / "sip").rows.values():
-        for bug in row.bugs:
-            findings.setdefault((row.game, bug.message), []).append(bug.finding)
+    bugs = load_campaigns(PUBLISHED / "sip").distinct_bugs
     yield ["phone", "failure", "campaigns", "a finding"]
-    for (phone, message), files in sorted(findings.items()):
-        yield [phone, message, str(len(files)), f"`{min(files, key=lambda it: (len(it), it))}`"]
+    for bug in sorted(bugs, key=lambda it: (it.game, it.message)):
+        yield [bug.game, bug.message, str(len(bug.campaigns)), f"`{bug.finding}`"]
 
 
 def sip_payoffs() -> Rows:

@@ -200,3 +200,12 @@ def test_a_newer_format_and_a_damaged_row_are_named(copy):
     (copy / MANIFEST).write_text('{"format": 3}')
     with pytest.raises(InputError, match="upgrade gamefuzz"):
         load_campaigns(copy)
+
+
+@pytest.mark.parametrize("change", [{"seed": 1}, {"power": [1, float("nan")]}])
+def test_a_row_of_another_run_or_without_a_number_is_refused(copy, change):
+    lines = (copy / JOURNAL).read_text().splitlines()
+    lines.append(json.dumps(json.loads(lines[0]) | change))
+    (copy / JOURNAL).write_text("\n".join(lines) + "\n")
+    with pytest.raises(InputError, match=f"jsonl:{len(lines)}: this row is damaged"):
+        load_campaigns(copy)

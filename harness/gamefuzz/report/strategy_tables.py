@@ -139,15 +139,11 @@ def bug_table(campaigns: Campaigns) -> Table:
 
 
 def distinct_bug_table(campaigns: Campaigns) -> Table:
-    finders: dict[tuple[str, str, str], dict[str, str]] = {}
-    for row in campaigns.rows.values():
-        for bug in row.bugs:
-            key = (row.game, bug.kind.value, bug.message)
-            finders.setdefault(key, {}).setdefault(row.player, bug.finding)
-    rows = [
-        [*bug, ", ".join(p for p in campaigns.manifest.players if p in by), next(iter(by.values()))]
-        for bug, by in finders.items()
-    ]
+    rows = []
+    for bug in campaigns.distinct_bugs:
+        finders = {key.player for key in bug.campaigns}
+        names = ", ".join(player for player in campaigns.manifest.players if player in finders)
+        rows.append([bug.game, bug.kind.value, bug.message, names, bug.finding])
     columns = [_subject(campaigns), "Kind", "Message", "Found by", "A finding to replay"]
     return Table("bugs", "Each distinct bug.", columns, rows)
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, FiniteFloat, TypeAdapter
 
 from gamefuzz.errors import InputError
 from gamefuzz.files import replace_file
@@ -66,9 +66,9 @@ class CampaignRow(Stored):
     played: tuple[dict[str, int], ...]
     seconds: float
     bugs: tuple[StoredBug, ...]
-    entropy: tuple[float, ...] = Field(min_length=2)
+    entropy: tuple[FiniteFloat, ...] = Field(min_length=2)
     """This and `power` have one score for each message."""
-    power: tuple[float, ...] = Field(min_length=2)
+    power: tuple[FiniteFloat, ...] = Field(min_length=2)
     reach: StoredReach | None = None
 
     @property
@@ -140,6 +140,17 @@ class StrategiesManifest(Stored):
 
 
 @dataclass(frozen=True)
+class DistinctBug:
+    game: str
+    kind: FindingKind
+    message: str
+    campaigns: tuple[CampaignKey, ...]
+    """Those that met it."""
+    finding: str
+    """The shortest name among their findings."""
+
+
+@dataclass(frozen=True)
 class Campaigns:
     manifest: StrategiesManifest
     rows: dict[CampaignKey, CampaignRow]
@@ -162,6 +173,17 @@ class Campaigns:
             (name, depth) for name, game in self.manifest.games.items() for depth in game.depths
         ]
 
+    @property
+    def distinct_bugs(self) -> list[DistinctBug]:
+        files: dict[tuple[str, FindingKind, str], dict[CampaignKey, str]] = {}
+        for key, row in self.rows.items():
+            for bug in row.bugs:
+                files.setdefault((row.game, bug.kind, bug.message), {})[key] = bug.finding
+        return [
+            DistinctBug(*bug, tuple(met), min(met.values(), key=lambda it: (len(it), it)))
+            for bug, met in files.items()
+        ]
+
     def trials(self, target: tuple[str, int], player: str) -> list[CampaignRow]:
         numbers = range(1, self.manifest.games[target[0]].trials + 1)
         keys = (CampaignKey(*target, player, number) for number in numbers)
@@ -180,11 +202,21 @@ def read_manifest(folder: Path) -> StrategiesManifest:
 def load_campaigns(folder: str | os.PathLike[str]) -> Campaigns:
     """Reads a strategies folder, finished or not, without changing it."""
     manifest = read_manifest(Path(folder))
-    return Campaigns.of(manifest, [row for _, row in _journal(Path(folder)).read()])
+    return Campaigns.of(manifest, _read_rows(_journal(Path(folder))))
 
 
 def _journal(folder: Path) -> Journal[CampaignRow]:
     return Journal(folder / JOURNAL, _ROW, "`gamefuzz strategies` will run its campaign again")
+
+
+def _read_rows(journal: Journal[CampaignRow]) -> list[CampaignRow]:
+    """A campaign is stored again when its mix has changed, but always with the same seed."""
+    rows, seeds = [], dict[CampaignKey, int]()
+    for line, row in journal.read():
+        if seeds.setdefault(row.key, row.seed) != row.seed:
+            raise journal.damaged(line, "an earlier row has this campaign with another seed")
+        rows.append(row)
+    return rows
 
 
 def check_campaigns_folder(folder: Path) -> bool:
@@ -224,7 +256,7 @@ def open_campaigns(
     """Locks the folder for one run. A refusal to resume leaves its campaigns as they were."""
     with lock_folder(folder, fresh=fresh, holds=check_campaigns_folder) as moved_to:
         journal = _journal(folder)
-        if rows := [row for _, row in journal.read()]:
+        if rows := _read_rows(journal):
             manifest = _resumed(folder, manifest, {row.game for row in rows})
         replace_file(folder / MANIFEST, encode_model(manifest))
         with journal.appending():
