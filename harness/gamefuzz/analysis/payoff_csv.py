@@ -83,7 +83,7 @@ def _without_titles(cells: pd.DataFrame) -> pd.DataFrame:
             or wide[below] <= wide[line]
             or any(map(_is_number, cells.loc[below].iloc[1:]))
         ):
-            return cells.loc[line:]
+            return cells.loc[line:].copy()
     raise InputError(_NO_TABLE)
 
 

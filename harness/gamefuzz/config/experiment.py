@@ -8,7 +8,7 @@ from gamefuzz.engines import Search
 from gamefuzz.model.against import Against
 from gamefuzz.model.brief import brief
 from gamefuzz.model.bugs import RealBug
-from gamefuzz.model.games import Game, Source, make_source, source_settings
+from gamefuzz.model.games import Game, Source
 from gamefuzz.model.goals import Goal
 from gamefuzz.model.profiles import Differences, Profile, Switches, switched
 from gamefuzz.model.programs import Program
@@ -88,8 +88,7 @@ class Cell:
     @property
     def unedited(self) -> Source:
         """The game without its real bug."""
-        source = self.source
-        return make_source(source.framework, source.path, **source_settings(source))
+        return RealBug.unedited(self.source)
 
     @property
     def against(self) -> Against | None:

@@ -186,6 +186,11 @@ class Variant:
         """A part of a user's gets edges, even in a variant that reads none by itself."""
         return self.feedback is not Feedback.NONE or not self.plays_alone
 
+    @property
+    def is_steered(self) -> bool:
+        """Whether an engine picks its inputs by their edges, so that exec counts depend on them."""
+        return self.is_instrumented and not (self.replays_only or self.explorer)
+
     def instrumented(self) -> "Variant":
         """This variant with edges, for whoever needs a corpus. An input plays the same game."""
         return self if self.is_instrumented else replace(self, feedback=Feedback.EDGES)

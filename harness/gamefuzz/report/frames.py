@@ -32,6 +32,8 @@ def _frame(parts: Iterable[tuple[Mapping[str, str | int], Table]]) -> pd.DataFra
     rows = [[*own.values(), *row] for own, table in tables for row in table.rows]
     columns, values = flattened(replace(first, columns=[*keys, *first.columns], rows=rows))
     frame = pd.DataFrame(values, columns=columns)
+    if frame.empty:
+        return frame
     return frame.astype({name: float for name in frame if frame[name].isna().all()})
 
 

@@ -11,6 +11,7 @@ from typing import Self
 
 from gamefuzz.analysis.survival import Estimate
 from gamefuzz.report.wording import MISSING, bounded, interval, number
+from gamefuzz.storage.table import without_formula
 
 Entry = str | int | float | Estimate | None
 """None and NaN were not measured. In CSV an estimate takes four columns, at full precision."""
@@ -104,7 +105,7 @@ def flattened(table: Table) -> tuple[list[str], list[list[Entry]]]:
 
 def _field(entry: Entry) -> str:
     if isinstance(entry, str):
-        return f"'{entry}" if entry.lstrip()[:1] in tuple("=+-@") else entry  # Not a formula.
+        return without_formula(entry)
     if isinstance(entry, float):
         return "" if math.isnan(entry) else f"{entry:.10g}"
     return "" if entry is None else str(entry)

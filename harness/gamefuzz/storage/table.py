@@ -56,10 +56,13 @@ def layouts(config: StoredConfig) -> list[Layout]:
     return [trials, *[BUGS] * config.records_bugs, *[COVERAGE] * config.coverage]
 
 
-def _inert(text: str) -> str:
-    """Puts text on one line, and keeps a spreadsheet from reading it as a formula."""
-    text = _CONTROL.sub(" ", text)
+def without_formula(text: str) -> str:
+    """Keeps a spreadsheet from reading the text as a formula."""
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _inert(text: str) -> str:
+    return without_formula(_CONTROL.sub(" ", text))
 
 
 def _encode(records: Iterable[Iterable[object]]) -> bytes:

@@ -61,8 +61,7 @@ class Emitter:
         self._variant = variant
         self._observes = variant.feedback is Feedback.STATE
         # An engine's course depends on the driver's edges, so its variants keep the general form.
-        is_steered = variant.is_instrumented and not variant.explorer
-        self._is_direct = variant.bounds is Bounds.EXACT and not is_steered
+        self._is_direct = variant.bounds is Bounds.EXACT and not variant.is_steered
         self._game = str(model.state)
         self._parameter = f"{self.helpers.spelled(model.state.type)} {self._game}"
         self._checks = check_statements(model.checkable, self.helpers) if variant.checks else []

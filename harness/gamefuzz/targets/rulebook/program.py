@@ -129,8 +129,7 @@ def _object_for(
 ) -> Recipe:
     """A variant that an engine steers gets rlc's own code, since its exec counts depend on it."""
     instrumented = variant.is_instrumented and not variant.replays_only
-    is_steered = instrumented and not variant.explorer
-    if is_steered or variant.debug or not _reads_rlc_ir(cache.toolchain):
+    if variant.is_steered or variant.debug or not _reads_rlc_ir(cache.toolchain):
         return game_object(cache, files, sanitizer, debug=variant.debug, instrumented=instrumented)
     # A traced compare costs a call, and serves only to place a value in raw bytes.
     traces = instrumented and any(picks_raw_bytes(it, variant.bounds) for it in model.statements)
