@@ -83,15 +83,15 @@ def test_a_torn_last_line_is_repaired(lab):
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(lab, control):
     for each in (lab, control):
-        each.configure([1, 2], trials=80)
+        each.configure([1, 2], trials=130)
     run_experiment(control.config, control.out)
     # A limit on file size fails a write part-way, as a full disk does, and needs no root.
     # It leaves room for a target's record, so that the journal is the first to reach it.
     full = lab.run(prefix=["prlimit", "--fsize=65536"])
     assert full.returncode == 3 and "run the same command again" in full.stderr
     kept = lab.lines
-    assert 0 < len(kept) < 160 and not processes_in(lab.scratch)
-    assert run_experiment(lab.config, lab.out).ran == 160 - len(kept)
+    assert 0 < len(kept) < 260 and not processes_in(lab.scratch)
+    assert run_experiment(lab.config, lab.out).ran == 260 - len(kept)
     assert lab.lines[: len(kept)] == kept and lab.finds == control.finds
 
 
