@@ -12,9 +12,9 @@ variants:
   - os-explore
   - os-random
   # Every trial runs to the cap, and the goal does not name these three.
-  - {use: os-turbo, trials: 3}
-  - {use: os-whitebox, trials: 3}
-  - {use: os-blackbox, trials: 3}
+  - {use: os-turbo, trials: 1}
+  - {use: os-whitebox, trials: 1}
+  - {use: os-blackbox, trials: 1}
 games:
   "2048": {openspiel: "2048"}
   amazons: {openspiel: amazons}

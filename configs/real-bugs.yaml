@@ -11,9 +11,9 @@ variants:
   - os-explore
   - os-turbo
   - os-random
-  # These two reach the cap so often that ten trials each would take most of the run.
-  - {use: os-whitebox, trials: 3}
-  - {use: os-blackbox, trials: 3}
+  # These two reach the cap so often that each further trial adds about a quarter to the run.
+  - {use: os-whitebox, trials: 1}
+  - {use: os-blackbox, trials: 1}
 games:
   2048_edge_match: {bug: 2048_edge_match}
   backgammon_short_move: {bug: backgammon_short_move}
