@@ -23,8 +23,7 @@ static void stop_copying(void) {
   if (!rollout.may_copy) return;
   rollout.may_copy = false;
   nodes_abandon_copies();
-  sweep_stop(SWEEP_WIDE);
-  sweep_stop(SWEEP_NARROW);
+  for (int breadth = 0; breadth < BREADTHS; breadth++) sweep_stop(breadth);
   archive_thin_out(1);
 }
 
