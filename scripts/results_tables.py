@@ -7,6 +7,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from statistics import geometric_mean
 
 from gamefuzz.analysis.becker import Payoff
 from gamefuzz.analysis.becker.claims import paper_table
@@ -17,7 +18,7 @@ from gamefuzz.analysis.equilibrium import solve_measured
 from gamefuzz.analysis.estimates import efficiency
 from gamefuzz.analysis.pairwise import find_pair, pair_tests, ranking
 from gamefuzz.analysis.study import Study
-from gamefuzz.analysis.survival import Sample, point_median
+from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Sample, point_median
 from gamefuzz.analysis.thesis.agreement import plain_means, shared_points, uncapped_execs
 from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
 from gamefuzz.model.profiles import Difference
@@ -41,7 +42,7 @@ Rows = Iterator[list[str]]
 """The first is the header."""
 
 PUBLISHED = shipped("results/published")
-PAGES = ("README.md", "docs/results.md", "docs/sip.md")
+PAGES = ("README.md", "docs/results.md", "docs/sip.md", "docs/explore.md")
 EXPERIMENTS = ("as-published", "differences", "reproduction", "no-ramp", "aflpp")
 _BY_PROFILE = {"as published": "as-published", "as described": "reproduction"}
 _TABLE = re.compile(r"(?ms)^(<!-- table: (\w+) -->\n).*?^(<!-- end -->)")
@@ -242,6 +243,35 @@ def rankings() -> Rows:
         yield [game, *(_order(grid, game, aflpp.cap) for grid in (libfuzzer, aflpp))]
 
 
+def ablation(name: str = "explore-ablation") -> Rows:
+    """Each variant against the first. A median that was not reached counts as the cap."""
+    grid = study(name).grid
+    whole, *others = (label for label, _ in grid.series)
+
+    def cell_of(game: str, label: str) -> Cell:
+        (cell,) = cells_of(grid, game, label).values()
+        return cell
+
+    def seconds(game: str, label: str) -> float:
+        sample = cell_of(game, label).samples[Metric.SECONDS]
+        return point_median(sample.at_least(RESOLUTION_SECONDS)).value
+
+    yield ["variant", "finds", "time", "its worst game", "time there", "finds there"]
+    for label in (whole, *others):
+        cells = {game: cell_of(game, label) for game in grid.games}
+        finds = (
+            f"{sum(it.finds for it in cells.values())}/{sum(it.trials for it in cells.values())}"
+        )
+        ratios = {game: seconds(game, label) / seconds(game, whole) for game in cells}
+        game = max(ratios, key=ratios.__getitem__)
+        mean, most = (
+            number(float(f"{it:.2g}")) + TIMES
+            for it in (geometric_mean(ratios.values()), ratios[game])
+        )
+        worst = [game, most, f"{cells[game].finds}/{cells[game].trials}"]
+        yield [f"`{label}`", finds, mean, *([""] * len(worst) if label == whole else worst)]
+
+
 def strategies(name: str = "strategies") -> Rows:
     campaigns = load_campaigns(PUBLISHED / name)
     yield ["payoff", "equilibrium", "value", "best single strategy"]
@@ -302,6 +332,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
         ramp,
         engines,
         rankings,
+        ablation,
         strategies,
         sip_programs,
         sip_payoffs,

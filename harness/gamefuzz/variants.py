@@ -162,8 +162,7 @@ _OTHER_VARIANTS = (
     ),
     _RLC_EXPLORE,
     _OS_EXPLORE,
-    *(_exploring_without(_RLC_EXPLORE, part) for part in Part),
-    *(_exploring_without(_OS_EXPLORE, part) for part in (Part.EDGES, Part.LENGTH, Part.COPIES)),
+    *(_exploring_without(whole, part) for whole in (_RLC_EXPLORE, _OS_EXPLORE) for part in Part),
 )
 
 BUILT_IN = THESIS_VARIANTS + _OTHER_VARIANTS

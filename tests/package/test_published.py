@@ -24,7 +24,9 @@ def test_a_pages_tables_are_what_the_rows_give(page):
     assert SCRIPT["refreshed"](emptied) == text, "run make report"
 
 
-@pytest.mark.parametrize("name", SCRIPT["EXPERIMENTS"])
+@pytest.mark.parametrize(
+    "name", [it.parent.name for it in sorted(shipped("results/published").glob("*/manifest.json"))]
+)
 def test_a_published_experiment_is_the_whole_of_its_config(name):
     trials = load_results(shipped("results/published") / name).trials
     stored = zip(
