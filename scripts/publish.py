@@ -34,12 +34,14 @@ def compact(folder: Path) -> None:
         table.unlink()
 
 
-def publish(name: str) -> Path:
+def publish(name: str, *, findings: bool = True) -> Path:
     """What was published before is replaced only once the new copy is whole."""
     folder, out = Path("results", name), PUBLISHED / name
     with scratch_folder() as scratch:
         copy = scratch / name
         (copy_campaigns if holds_campaigns(folder) else export_results)(folder, copy)
+        if not findings:
+            shutil.rmtree(copy / "findings", ignore_errors=True)
         compact(copy)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(copy, out)
@@ -49,11 +51,15 @@ def publish(name: str) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", metavar="NAME", help="a folder in results/")
-    for name in parser.parse_args().names:
+    parser.add_argument(
+        "--no-findings", action="store_true", help="smaller, but the copy cannot be bundled"
+    )
+    options = parser.parse_args()
+    for name in options.names:
         if name == PUBLISHED.name or not name.replace("-", "_").isidentifier():
             parser.error(f"{name} is not the name of an experiment, such as reproduction")
         try:
-            print(publish(name))
+            print(publish(name, findings=not options.no_findings))
         except GamefuzzError as error:
             parser.exit(error.exit_code, f"{error}\n")
 

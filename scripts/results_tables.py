@@ -263,7 +263,7 @@ def ablation(name: str = "explore-ablation") -> Rows:
             f"{sum(it.finds for it in cells.values())}/{sum(it.trials for it in cells.values())}"
         )
         ratios = {game: seconds(game, label) / seconds(game, whole) for game in cells}
-        game = max(ratios, key=ratios.__getitem__)
+        _, _, game = min((2 * cells[it].finds >= cells[it].trials, -ratios[it], it) for it in cells)
         mean, most = (
             number(float(f"{it:.2g}")) + TIMES
             for it in (geometric_mean(ratios.values()), ratios[game])
