@@ -10,7 +10,8 @@ bugs: any
 until: cap
 variants:
   - os-explore
-  - os-random
+  # Its games are played again with counters, so a trial takes three times as long as the others.
+  - {use: os-random, trials: 8}
   # Every trial runs to the cap, and the goal does not name these three.
   - {use: os-turbo, trials: 1}
   - {use: os-whitebox, trials: 1}
