@@ -243,9 +243,9 @@ def rankings() -> Rows:
         yield [game, *(_order(grid, game, aflpp.cap) for grid in (libfuzzer, aflpp))]
 
 
-def ablation(name: str = "explore-ablation") -> Rows:
+def ablation() -> Rows:
     """Each variant against the first. A median that was not reached counts as the cap."""
-    grid = study(name).grid
+    grid = study("explore-ablation").grid
     whole, *others = (label for label, _ in grid.series)
 
     def cell_of(game: str, label: str) -> Cell:
@@ -263,6 +263,7 @@ def ablation(name: str = "explore-ablation") -> Rows:
             f"{sum(it.finds for it in cells.values())}/{sum(it.trials for it in cells.values())}"
         )
         ratios = {game: seconds(game, label) / seconds(game, whole) for game in cells}
+        # A game whose median was not reached is worse than any ratio.
         _, _, game = min((2 * cells[it].finds >= cells[it].trials, -ratios[it], it) for it in cells)
         mean, most = (
             number(float(f"{it:.2g}")) + TIMES

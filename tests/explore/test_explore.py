@@ -12,6 +12,7 @@ from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.execution.supervisor import Job, supervise
 from gamefuzz.model.games import Game, RuleBookSource
 from gamefuzz.model.limits import Limits
+from gamefuzz.paths import shipped
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.linking import build_target
 from gamefuzz.variants import PLAYERS, VARIANTS
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.xdist_group("explore")
 
 GAMES = Path(__file__).with_name("games")
 PUZZLES, FORGER = GAMES / "puzzles.rl", GAMES / "forger.cc"
-GOLF = Path(__file__).parents[2] / "games" / "hard" / "golf.rl"
+GOLF = shipped("games/hard/golf.rl")
 DIALS, VOYAGE, NUMBER, LONG, FORCED, BOUNDLESS = range(1, 7)
 EXPLORE = VARIANTS["rlc-explore"]
 MOST_MOVES = 5_000_000

@@ -75,7 +75,6 @@ def test_a_part_and_a_second_game_are_built_and_a_finding_has_its_call_stack(eng
     assert gamefuzz.run(config, tmp_path / "wide", builder="container").counts.failed == 0
 
 
-@pytest.mark.parametrize("engine", [podman_service], indirect=True)
 def test_a_traced_target_is_built_and_follows_data(toolchain, tmp_path):
     target = build_traced(BuildCache(toolchain, tmp_path), shipped_games()["tic_tac_toe"].rl)
     with open_tracer(target, Conditions(1, Limits(None, 25, 64), 1)) as tracer:

@@ -12,7 +12,7 @@ from gamefuzz.model.games import Game, OpenSpielSource, RuleBookSource
 from gamefuzz.model.sanitizers import Sanitizer
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.places import SourceMap
-from gamefuzz.targets.stacks import author_line, call_stack, plain_name
+from gamefuzz.targets.stacks import Frame, author_line, call_stack, plain_name
 from gamefuzz.variants import VARIANTS
 
 GAMES = Path(__file__).with_name("games")
@@ -104,7 +104,7 @@ def test_an_optimised_rulebook_game_has_no_lines(bench):
     target = bench.build(MISHAPS, "rlc-no-precons")
     replay = bench.play(target, BOTH_MOVES, 6)
     assert replay.record.stack
-    assert not any(frame.place for frame in stack_of(target, replay, MISHAPS))
+    assert stack_of(target, replay, MISHAPS) == (Frame("play", None),)
 
 
 def test_what_a_game_printed_before_it_failed_is_kept(bench):
