@@ -2,9 +2,9 @@
 
     python benchmarks/openspiel_checks.py [--seconds 3] [--every 6] [NAME ...]
 
-It takes every sixth of OpenSpiel's games in the order of their names, and fuzzes each under
-os-turbo twice: built with no check code and no bounds checks, and built with both. A failure ends
-only its own game, so a check that fails is paid for like any other.
+It takes every sixth of OpenSpiel's games in the order of their names, and fuzzes each twice with
+the default variant: built with no check code and no bounds checks, and built with both. A failure
+ends only its own game, so a check that fails is paid for like any other.
 """
 
 import argparse

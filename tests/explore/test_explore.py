@@ -10,11 +10,12 @@ from gamefuzz.engines import Search
 from gamefuzz.engines.libfuzzer import LIBFUZZER
 from gamefuzz.execution.replay import play_moves, trace_input
 from gamefuzz.execution.supervisor import Job, supervise
-from gamefuzz.model.games import Game, RuleBookSource
+from gamefuzz.model.games import Game, OpenSpielSource, RuleBookSource
 from gamefuzz.model.limits import Limits
 from gamefuzz.paths import shipped
 from gamefuzz.runtime.record import Ending
 from gamefuzz.targets.linking import build_target
+from gamefuzz.targets.openspiel.checks import CHECKS
 from gamefuzz.variants import PLAYERS, VARIANTS
 from support.hunts import hunt
 
@@ -106,6 +107,19 @@ def test_a_faulty_clone_neither_invents_a_finding_nor_hides_one(tmp_path, fault)
     assert (result.variant, result.unconfirmed) == ("os-explore", ())
     assert (bug.finding.kind, len(bug.finding.moves)) == ("planted_bug", 12)
     assert gamefuzz.replay(bug.path).exit_code == 1
+
+
+def test_a_known_bug_that_ends_every_game_is_seldom_replayed_with_every_check(builds):
+    names = [check.name for check in CHECKS]
+    variant = replace(VARIANTS["os-explore"], checks=frozenset(names))
+    game = Game("doomed", openspiel=OpenSpielSource(GAMES / "doomed.cc"))
+    target = build_target(builds, game, variant, LIBFUZZER)
+    checks = (names.index("action-string"),)
+    first = search(target, 1, checks=checks, known_failures=frozenset()).record
+    assert first.ending is Ending.ASSERTION
+    later = search(target, 1, checks=checks, known_failures=frozenset([first.signature])).record
+    assert later.survived > 100
+    assert later.message == "the planted bug 1 fired"
 
 
 def test_a_run_goes_on_from_one_that_the_earlier_default_saved(tmp_path):

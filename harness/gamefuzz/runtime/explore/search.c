@@ -10,6 +10,7 @@
 #include "parts.h"
 #include "record.h"
 #include "rehearsal.h"
+#include "repeats.h"
 #include "rollout.h"
 #include "schedule.h"
 #include "slots.h"
@@ -28,6 +29,7 @@ enum Offer {
   OFFER_ENTERED, /* It has new coverage or a warning. */
   OFFER_LESSON,  /* The same, but the archive has not seen its states. */
   OFFER_FAILURE,
+  OFFER_REPEAT,  /* It ends in a failure that is known, so the sampled checks will do. */
   OFFER_ENDLESS, /* Its game goes on, and it has no room for more moves. */
 };
 
@@ -134,10 +136,11 @@ static void take_turn(void) {
 static enum Offer rehearse_turn(void) {
   search.method = schedule_next(search.lessons);
   int64_t cost = rollout.cost, records = archive_records + sweep_depth;
+  rehearsal.failure = 0;
   bool has_failed = !known_failures_rehearse(take_turn, trust_game_repeats());
   if (has_failed) trust_note_failure();
   schedule_charge(rollout.cost - cost, archive_records + sweep_depth != records);
-  if (has_failed) return OFFER_FAILURE;
+  if (has_failed) return repeats_need_every_check(rehearsal.failure) ? OFFER_FAILURE : OFFER_REPEAT;
   if (!has_offer()) return OFFER_NONE;
   if (route_is_full() && !rehearsal.has_warning) return OFFER_ENDLESS;
   return search.method == GAMES ? OFFER_LESSON : OFFER_ENTERED;
@@ -152,7 +155,9 @@ void search_learn(void) {
   int64_t cost = EXEC_COST + (gf_record->moves - gf_record->moves_before_input) * rollout.move_cost;
   rollout.cost += cost;
   schedule_charge(cost, false);
-  if (search.offer == OFFER_FAILURE && gf_record->survived == search.survived) trust_doubt();
+  if (search.offer != OFFER_FAILURE) return;
+  if (gf_record->survived == search.survived) return trust_doubt();
+  repeats_note_known(rehearsal.failure);
 }
 
 static void start_search(unsigned seed) {

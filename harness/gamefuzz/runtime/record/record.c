@@ -132,10 +132,17 @@ static uint64_t try_to_survive(enum Ending ending, const char *message) {
   known_failures_leave();
 }
 
+/* In an experiment the harness judges failures game by game, so none stands for a later one. */
+static void leave_rehearsal(enum Ending ending, const char *message) {
+  bool by_message = ending == ENDING_PLANTED_BUG;
+  rehearsal.failure = triage_is_open() ? 0 : known_failures_sign(ending, message, by_message);
+  known_failures_leave();
+}
+
 void record_end(enum Ending ending, const char *message) {
   if (detached) _exit(CRASH_STATUS);
   bool is_caught = is_rehearsing() && rehearsal.catches_failures && can_be_survived(ending);
-  if (is_caught && known_failures_can_leave()) known_failures_leave();
+  if (is_caught && known_failures_can_leave()) leave_rehearsal(ending, message);
   if (gf_record == &unshared) {
     transcript_close();
     fprintf(stderr, "gamefuzz: %s\n", message);
