@@ -50,7 +50,9 @@ def test_the_frames_have_the_reports_numbers(folder):
 def test_what_was_not_measured_is_empty_or_refused():
     alone = results_from(drawn_rows("rlc-full", 50))
     assert gamefuzz.ranking(alone).average_rank.empty
-    assert gamefuzz.pairwise_tests(alone).holm_p.empty
+    pairs = gamefuzz.pairwise_tests(alone)
+    assert pairs.holm_p.empty
+    assert pairs.game.str.upper().empty
     with pytest.raises(InputError, match="coverage: true"):
         gamefuzz.coverage(alone)
     with pytest.raises(InputError, match="did you mean execs"):

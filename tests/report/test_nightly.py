@@ -135,6 +135,12 @@ def test_the_baseline_is_the_last_complete_run_of_the_same_cells(tmp_path):
     assert choose_baseline([unrelated], latest) is None
 
 
+def test_of_two_runs_that_started_in_one_second_the_later_is_the_baseline(tmp_path):
+    rows = drawn_rows("a", 10)
+    first, second = (write_results(tmp_path / name, rows, day=0) for name in ("night", "night-2"))
+    assert choose_baseline([first, second], grid_from(rows))[0] == second
+
+
 def test_the_nightly_config_watches_the_six_variants_and_is_short():
     nightly = load_experiment("nightly")
     assert tuple(entry.variant for entry in nightly.variants) == THESIS_VARIANTS
