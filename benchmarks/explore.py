@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from _medians import Median, medians
+from _tables import print_table
 
 from gamefuzz.config import load_experiment
 from gamefuzz.errors import ExitCode
@@ -40,17 +41,17 @@ def ratio_text(games: Games, other: str) -> str:
     return f"{'' if ours and theirs else '≥ ' if ours else '≤ '}{number(ratio(games, other))}"
 
 
-def table(title: str, games: Games) -> str:
+def print_games(title: str, games: Games) -> None:
     others = (TURBO, RANDOM)
     head = [title, *VARIANTS, *(f"times as fast as {name}" for name in others)]
-    rows = [head, ["---"] * len(head)]
+    rows = []
     for game, cells in games.items():
         ratios = (ratio_text({game: cells}, name) for name in others)
         rows.append([game, *(str(cells[name]) for name in VARIANTS), *ratios])
     rows.append(
         ["geometric mean", *[""] * len(VARIANTS), *(ratio_text(games, it) for it in others)]
     )
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    print_table(head, rows)
 
 
 def missed_goals(games: Games) -> list[str]:
@@ -87,7 +88,9 @@ def main() -> int:
         for config in options.configs:
             games = measure(config, options.out or Path(scratch))
             missed = missed_goals(games)
-            print(table(config, games), *(f"Missed: {it}." for it in missed), sep="\n", flush=True)
+            print_games(config, games)
+            for goal in missed:
+                print(f"Missed: {goal}.")
             is_met &= not missed
     return ExitCode.OK if is_met else ExitCode.FLAGGED
 

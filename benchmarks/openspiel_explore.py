@@ -6,10 +6,11 @@ ones, and runs nothing. It exits with 1 if a goal is missed.
 
 import argparse
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from _tables import print_table
 
 from gamefuzz.analysis.cells import Cell, Metric, grid_of
 from gamefuzz.analysis.coverage import edges_at
@@ -44,12 +45,6 @@ def cells_of(folder: Path, labels: Iterable[str], games: Iterable[str]) -> Cells
 
 def games_of(config: str) -> list[str]:
     return [entry.game.name for entry in load_experiment(config).games]
-
-
-def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (head, ["---"] * len(head), *rows):
-        print(f"| {' | '.join(map(str, row))} |")
-    print()
 
 
 def verdict(is_met: bool, words: str) -> bool:

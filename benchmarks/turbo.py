@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from _medians import Median, medians
+from _tables import print_table
 
 from gamefuzz.config import load_experiment
 from gamefuzz.workflows.benchmark.run import run_experiment
@@ -24,17 +25,17 @@ def cell(median: Median | None, reference: Median | None) -> str:
     return f"{median}, {'' if median.reached else '≥ '}{ratio:,g}x"
 
 
-def table(config: str, folder: Path) -> str:
+def measure(config: str, folder: Path) -> None:
     experiment = load_experiment(config)
     measured = medians(run_experiment(experiment, folder / config))
     bugs = [(entry.game.name, depth) for entry in experiment.games for depth in entry.depths]
-    rows = [[config, *(f"{game} {depth}" for game, depth in bugs)], ["---"] * (len(bugs) + 1)]
+    rows = []
     for entry in experiment.variants:
         cells = (
             cell(measured.get((*bug, entry.label)), measured.get((*bug, REFERENCE))) for bug in bugs
         )
         rows.append([entry.label, *cells])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    print_table([config, *(f"{game} {depth}" for game, depth in bugs)], rows)
 
 
 def main() -> None:
@@ -44,7 +45,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for config in options.configs:
-            print(table(config, options.out or Path(scratch)), flush=True)
+            measure(config, options.out or Path(scratch))
 
 
 if __name__ == "__main__":
