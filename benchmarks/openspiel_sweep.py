@@ -1,6 +1,6 @@
 """Fuzzes every game that OpenSpiel registers, and confirms each finding with pyspiel alone.
 
-    python benchmarks/openspiel_sweep.py [--out FILE] [--jobs 2] [--scale 1] [NAME ...]
+    python benchmarks/openspiel_sweep.py [--out FILE] [--jobs 2] [--variant V] [NAME ...]
 
 Each game gets `gamefuzz fuzz --keep-going --vary-parameters`, for longer if it has more parameters.
 Its row is appended to FILE when it is done, and the same command goes on with the games that have
@@ -39,14 +39,14 @@ HANG_SECONDS = 25
 SEED = 1
 
 
-def sweep_game(name: str, scale: float) -> Row:
+def sweep_game(name: str, scale: float, variant: str | None = None) -> Row:
     """Runs in a process of its own, so that the CPU time of all its children is this game's."""
     began, cpu = time.monotonic(), sum(os.times()[:4])
     seconds = min(SECONDS_A_GAME + SECONDS_A_PARAMETER * len(parameters_of(name)), MOST_SECONDS)
     row: Row = {"game": name, "findings": [], "unconfirmed": []}
     with game_files() as folder, redirect_stderr(StringIO()):
         try:
-            row |= _fuzz(name, folder, scale * seconds)
+            row |= _fuzz(name, folder, scale * seconds, variant)
         except GamefuzzError as error:
             status = "refused" if isinstance(error, InputError) else "failed"
             row |= {"status": status, "detail": str(error)}
@@ -57,10 +57,11 @@ def sweep_game(name: str, scale: float) -> Row:
     }
 
 
-def _fuzz(name: str, folder: str, seconds: float) -> Row:
+def _fuzz(name: str, folder: str, seconds: float, variant: str | None) -> Row:
     result = gamefuzz.fuzz(
         f"openspiel:{spec_of(name, folder)}",
         Path(folder, "findings"),
+        variant=variant,
         time=seconds,
         seed=SEED,
         keep_going=True,
@@ -71,6 +72,7 @@ def _fuzz(name: str, folder: str, seconds: float) -> Row:
     taken = Counter((result.variations or {}).values())
     return {
         "status": "fuzzed",
+        "variant": result.variant,
         "seconds": round(result.seconds, 1),
         "execs": result.tally.execs,
         "moves": result.tally.moves,
@@ -132,13 +134,14 @@ def _show(row: Row) -> None:
     sys.stdout.flush()
 
 
-def _sweep(names: list[str], out: Path, jobs: int, scale: float) -> None:
+def _sweep(names: list[str], out: Path, jobs: int, scale: float, variant: str | None) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     with out.open("a") as file, ProcessPoolExecutor(jobs) as pool:
         if out.read_text().rpartition("\n")[2]:
             file.write("\n")
         try:
-            for done in as_completed([pool.submit(sweep_game, name, scale) for name in names]):
+            sweeps = [pool.submit(sweep_game, name, scale, variant) for name in names]
+            for done in as_completed(sweeps):
                 print(json.dumps(done.result()), file=file, flush=True)
                 _show(done.result())
         finally:
@@ -151,11 +154,13 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("results/openspiel-sweep.jsonl"))
     parser.add_argument("--jobs", type=int, default=2, help="games at a time")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies each game's time")
+    parser.add_argument("--variant", help="default: that of gamefuzz fuzz")
     options = parser.parse_args()
     names = chosen_games(options.names)
     done = {name for name, row in read_rows(options.out).items() if row["status"] != "failed"}
     try:
-        _sweep([it for it in names if it not in done], options.out, options.jobs, options.scale)
+        left = [it for it in names if it not in done]
+        _sweep(left, options.out, options.jobs, options.scale, options.variant)
     except KeyboardInterrupt:
         print(f"Interrupted. The finished games are in {options.out}; run this again to go on.")
         return 130
