@@ -100,6 +100,24 @@ def agreement() -> Rows:
         yield [str(rows[0][0]), *shares]
 
 
+def _in_order(name: str, metric: Metric) -> str:
+    """Of the pairs of variants that the thesis tells apart at one depth, those ordered alike."""
+    points = [it for it in shared_points(plain_means(study(name).grid)) if it.ours.metric is metric]
+    alike = [
+        (one.theirs - other.theirs) * (one.ours.value - other.ours.value) > 0
+        for one, other in itertools.combinations(points, 2)
+        if (one.ours.game, one.ours.depth) == (other.ours.game, other.ours.depth)
+        and one.theirs != other.theirs
+    ]
+    return f"{sum(alike)} of {len(alike)}"
+
+
+def order() -> Rows:
+    yield ["pairs of variants at one depth, in the thesis's order", *_BY_PROFILE]
+    for metric in (Metric.EXECS, Metric.SECONDS):
+        yield [f"by {metric}", *(_in_order(name, metric) for name in _BY_PROFILE.values())]
+
+
 def outliers() -> Rows:
     yield ["game and depth", "variant", "finds", "our mean execs", "the thesis's", "ratio"]
     for point in uncapped_execs(shared_points(plain_means(study("as-published").grid))):
@@ -323,6 +341,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     table.__name__: table
     for table in (
         agreement,
+        order,
         outliers,
         verdicts,
         claims,
