@@ -291,6 +291,14 @@ def ablation() -> Rows:
         yield [f"`{label}`", finds, mean, *([""] * len(worst) if label == whole else worst)]
 
 
+def openspiel_ablation() -> Rows:
+    grid = study("os-explore-ablation").grid
+    yield ["variant", *grid.games]
+    for label, _ in grid.series:
+        entries = (overview.reach(cells_of(grid, game, label), grid.cap) for game in grid.games)
+        yield [f"`{label}`", *entries]
+
+
 def strategies(name: str = "strategies") -> Rows:
     campaigns = load_campaigns(PUBLISHED / name)
     yield ["payoff", "equilibrium", "value", "best single strategy"]
@@ -353,6 +361,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
         engines,
         rankings,
         ablation,
+        openspiel_ablation,
         strategies,
         sip_programs,
         sip_payoffs,
