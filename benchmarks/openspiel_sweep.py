@@ -26,8 +26,9 @@ from openspiel_scripts import confirm, moves_of
 import gamefuzz
 from gamefuzz.errors import GamefuzzError, InputError
 from gamefuzz.model.findings import Finding, FindingKind
-from gamefuzz.model.games import source_settings
+from gamefuzz.model.games import Framework, source_settings
 from gamefuzz.targets.openspiel import specs
+from gamefuzz.variants import VARIANTS
 
 Row = dict[str, Any]
 
@@ -154,7 +155,8 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("results/openspiel-sweep.jsonl"))
     parser.add_argument("--jobs", type=int, default=2, help="games at a time")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies each game's time")
-    parser.add_argument("--variant", help="default: that of gamefuzz fuzz")
+    variants = [name for name, it in VARIANTS.items() if it.framework is Framework.OPENSPIEL]
+    parser.add_argument("--variant", choices=variants, metavar="V", help="default: that of fuzz")
     options = parser.parse_args()
     names = chosen_games(options.names)
     done = {name for name, row in read_rows(options.out).items() if row["status"] != "failed"}
