@@ -116,10 +116,14 @@ static enum Answer hold(enum Ending ending, const char *message, uint64_t signat
   return answer;
 }
 
+static uint64_t signature_of(enum Ending ending, const char *message) {
+  return known_failures_sign(ending, message, ending == ENDING_PLANTED_BUG);
+}
+
 /* Leaves the game if the failure is known, or the harness says so. Otherwise gives its signature.
  */
 static uint64_t try_to_survive(enum Ending ending, const char *message) {
-  uint64_t signature = known_failures_sign(ending, message, ending == ENDING_PLANTED_BUG);
+  uint64_t signature = signature_of(ending, message);
   if (!signature) return 0;
   if (known_failures_has(signature, reached_at_start || reached_in_game)) known_failures_leave();
   if (!triage_is_open()) return signature;
@@ -134,8 +138,7 @@ static uint64_t try_to_survive(enum Ending ending, const char *message) {
 
 /* In an experiment the harness judges failures game by game, so none stands for a later one. */
 static void leave_rehearsal(enum Ending ending, const char *message) {
-  bool by_message = ending == ENDING_PLANTED_BUG;
-  rehearsal.failure = triage_is_open() ? 0 : known_failures_sign(ending, message, by_message);
+  rehearsal.failure = triage_is_open() ? 0 : signature_of(ending, message);
   known_failures_leave();
 }
 
