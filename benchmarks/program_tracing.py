@@ -8,6 +8,8 @@ import os
 import statistics
 from dataclasses import replace
 
+from _tables import print_table
+
 from gamefuzz.analysis.becker import running_payoff
 from gamefuzz.build.cache import BuildCache
 from gamefuzz.build.host import HostToolchain
@@ -28,7 +30,7 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def seed_row(builds: BuildCache, phone: Program) -> str:
+def seed_row(builds: BuildCache, phone: Program) -> list[str]:
     target = traced_program(builds, phone, StrategySettings.max_bytes)
     tracer = CallTracer(target.prepared, Limits())
     invite = next(it.text for it in target.grammar.seeds if it.text.startswith(b"INVITE"))
@@ -36,14 +38,19 @@ def seed_row(builds: BuildCache, phone: Program) -> str:
     traces = [tracer.send(invite) for _ in range(TIMED_MESSAGES)]
     milliseconds = (cpu_seconds() - start) * 1000 / TIMED_MESSAGES
     first, same = traces[0], sum(trace.calls == traces[0].calls for trace in traces)
-    return (
-        f"| {phone.name} | {'re-tainting' if phone.retaint else 'copies'} | {milliseconds:.0f} | "
-        f"{len(first.calls):,} | {len(first.counts):,} | {first.reached:.0%} | "
-        f"{first.followed:.0%} | {same} of {TIMED_MESSAGES} |"
-    )
+    return [
+        phone.name,
+        "re-tainting" if phone.retaint else "copies",
+        f"{milliseconds:.0f}",
+        f"{len(first.calls):,}",
+        f"{len(first.counts):,}",
+        f"{first.reached:.0%}",
+        f"{first.followed:.0%}",
+        f"{same} of {TIMED_MESSAGES}",
+    ]
 
 
-def spread_row(builds: BuildCache, phone: Program, messages: int, repeats: int) -> str:
+def spread_row(builds: BuildCache, phone: Program, messages: int, repeats: int) -> list[str]:
     target = traced_program(builds, phone, StrategySettings.max_bytes)
     tracer = ProgramTracer(target.grammar, CallTracer(target.prepared, Limits()))
     plan = CampaignPlan((MIX,), messages, default_template(target.paths), seed=1)
@@ -53,7 +60,7 @@ def spread_row(builds: BuildCache, phone: Program, messages: int, repeats: int) 
     for series in ([run.entropies for run in runs], [run.powers for run in runs]):
         payoffs = [running_payoff(each)[-1] for each in series]
         cells.append(f"{(max(payoffs) - min(payoffs)) / statistics.mean(payoffs):.2%}")
-    return f"| {' | '.join(cells)} |"
+    return cells
 
 
 def main() -> None:
@@ -62,15 +69,14 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     builds, phones = BuildCache(HostToolchain()), shipped_programs().values()
-    print("| phone | taint | CPU, ms | calls | backtraces | reached | followed | equal traces |")
-    print("| --- " * 8 + "|")
-    for phone in phones:
-        for retaint in (False, True):
-            print(seed_row(builds, replace(phone, retaint=retaint)), flush=True)
-    print("\n| phone | messages with equal scores | spread of entropy | spread of power |")
-    print("| --- " * 4 + "|")
-    for phone in phones:
-        print(spread_row(builds, phone, arguments.messages, arguments.repeats), flush=True)
+    print_table(
+        ["phone", "taint", "CPU, ms", "calls", "backtraces", "reached", "followed", "equal traces"],
+        (seed_row(builds, replace(it, retaint=way)) for it in phones for way in (False, True)),
+    )
+    print_table(
+        ["phone", "messages with equal scores", "spread of entropy", "spread of power"],
+        (spread_row(builds, it, arguments.messages, arguments.repeats) for it in phones),
+    )
 
 
 if __name__ == "__main__":
