@@ -19,7 +19,12 @@ from gamefuzz.analysis.estimates import efficiency
 from gamefuzz.analysis.pairwise import find_pair, pair_tests, ranking
 from gamefuzz.analysis.study import Study
 from gamefuzz.analysis.survival import RESOLUTION_SECONDS, Sample, point_median
-from gamefuzz.analysis.thesis.agreement import plain_means, shared_points, uncapped_execs
+from gamefuzz.analysis.thesis.agreement import (
+    SharedPoint,
+    plain_means,
+    shared_points,
+    uncapped_execs,
+)
 from gamefuzz.analysis.thesis.claims import Verdict, judge_claims
 from gamefuzz.model.profiles import Difference
 from gamefuzz.paths import shipped
@@ -91,9 +96,13 @@ def described() -> Rows:
     return _reaches("reproduction")
 
 
+@cache
+def thesis_points(name: str) -> list[SharedPoint]:
+    return shared_points(plain_means(study(name).grid))
+
+
 def agreement() -> Rows:
-    grids = (study(name).grid for name in _BY_PROFILE.values())
-    tables = [share_table(shared_points(plain_means(grid))) for grid in grids]
+    tables = [share_table(thesis_points(name)) for name in _BY_PROFILE.values()]
     yield ["points within a factor of 2", *_BY_PROFILE]
     for rows in zip(*(table.rows for table in tables), strict=True):
         shares = (f"{within} of {shared} ({text_of(share)}%)" for _, shared, within, share in rows)
@@ -102,7 +111,7 @@ def agreement() -> Rows:
 
 def _in_order(name: str, metric: Metric) -> str:
     """Of the pairs of variants that the thesis tells apart at one depth, those ordered alike."""
-    points = [it for it in shared_points(plain_means(study(name).grid)) if it.ours.metric is metric]
+    points = [it for it in thesis_points(name) if it.ours.metric is metric]
     alike = [
         (one.theirs - other.theirs) * (one.ours.value - other.ours.value) > 0
         for one, other in itertools.combinations(points, 2)
@@ -120,7 +129,7 @@ def order() -> Rows:
 
 def outliers() -> Rows:
     yield ["game and depth", "variant", "finds", "our mean execs", "the thesis's", "ratio"]
-    for point in uncapped_execs(shared_points(plain_means(study("as-published").grid))):
+    for point in uncapped_execs(thesis_points("as-published")):
         if not point.agrees:
             ours = point.ours
             figures = map(number, (ours.value, point.theirs, point.ratio))
@@ -292,11 +301,7 @@ def ablation() -> Rows:
 
 
 def openspiel_ablation() -> Rows:
-    grid = study("os-explore-ablation").grid
-    yield ["variant", *grid.games]
-    for label, _ in grid.series:
-        entries = (overview.reach(cells_of(grid, game, label), grid.cap) for game in grid.games)
-        yield [f"`{label}`", *entries]
+    return _reaches("os-explore-ablation")
 
 
 def strategies(name: str = "strategies") -> Rows:
